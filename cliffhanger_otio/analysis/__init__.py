@@ -1,0 +1,1 @@
+"""What an episode holds: shots, picture, sound, dialogue and genre, and their cache."""

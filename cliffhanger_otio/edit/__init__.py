@@ -1,0 +1,1 @@
+"""From frame scores to ranked segments to a cut."""

@@ -1,0 +1,1 @@
+"""Promos, timelines and pick lists, traced back to the episode."""

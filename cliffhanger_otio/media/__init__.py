@@ -1,0 +1,1 @@
+"""Reading files: probing, timecode, the decoding pass and subtitles."""

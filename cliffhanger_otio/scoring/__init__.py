@@ -1,0 +1,1 @@
+"""Streams, fusion, training, metrics and the model file."""
