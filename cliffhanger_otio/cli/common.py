@@ -1,0 +1,96 @@
+"""Options and output that several commands share."""
+
+import functools
+import json
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+Command = Callable[..., Any]
+
+PATH = click.Path(path_type=Path, readable=False)
+
+force_option = click.option("--force", is_flag=True, help="Replace outputs that exist.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+model_option = click.option(
+    "--model", type=PATH, metavar="FILE", help="A model from `learn`, in place of the built-in one."
+)
+genres_option = click.option(
+    "--genres", type=PATH, metavar="FILE", help="Genre classifiers from `learn-genres`."
+)
+
+_ANALYSIS_OPTIONS = {
+    "subtitles": click.option(
+        "--subtitles", type=PATH, metavar="FILE", help="Use these subtitles for the episode."
+    ),
+    "language": click.option(
+        "--language", metavar="CODE", help="Which subtitles and sound to use, such as nl."
+    ),
+    "subtitle_offset_s": click.option(
+        "--subtitle-offset",
+        "subtitle_offset_s",
+        type=click.FloatRange(-86400, 86400),
+        metavar="SECONDS",
+        help="Move the subtitles later by this much, in place of automatic alignment.",
+    ),
+    "audio_track": click.option(
+        "--audio-track",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="The sound track that holds the dialogue, counted from 1.",
+    ),
+    "transcribe": click.option(
+        "--transcribe/--no-transcribe",
+        default=True,
+        help="Recognise speech where there are no subtitles.  [default: on]",
+    ),
+    "allow_truncated": click.option(
+        "--allow-truncated", is_flag=True, help="Use the part of a cut-off file that is there."
+    ),
+    "device": click.option(
+        "--device",
+        type=click.Choice(["auto", "cpu", "cuda", "mps"]),
+        default="auto",
+        show_default=True,
+        help="Where the encoders run.",
+    ),
+}
+
+
+def analysis_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Add the options of `AnalysisOptions`, and pass them on as one `options` argument."""
+    names = [name for name in _ANALYSIS_OPTIONS if name not in without]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_options(**arguments: Any) -> Any:
+            from ..analysis.episode import AnalysisOptions
+
+            options = AnalysisOptions(**{name: arguments.pop(name) for name in names})
+            return command(options=options, **arguments)
+
+        for name in reversed(names):
+            _ANALYSIS_OPTIONS[name](with_options)
+        return with_options
+
+    return decorate
+
+
+def results() -> Console:
+    """Standard output. Nothing printed to it is read as markup."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Users' text on one line, with nothing in it that a terminal would obey."""
+    characters = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(text))
+    return Text("".join(characters), style=style)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, allow_nan=False))

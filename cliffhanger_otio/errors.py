@@ -1,0 +1,17 @@
+"""The failures that a user can put right."""
+
+
+class CliffhangerError(Exception):
+    """An expected failure. Its one line names the file, the cause and the remedy."""
+
+
+class InputError(CliffhangerError):
+    """An input file or a setting cannot be used."""
+
+
+class OutputError(CliffhangerError):
+    """An output cannot be written."""
+
+
+class ModelError(CliffhangerError):
+    """A model or an encoder cannot be fetched or loaded."""

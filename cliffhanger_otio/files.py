@@ -1,0 +1,98 @@
+"""Checks on the files that users name, and writes that lose nothing."""
+
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import InputError, OutputError
+
+PathLike = str | os.PathLike[str]
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def absolute(path: PathLike) -> Path:
+    """The full path, with the name the user knows: a link to a file is not followed."""
+    given = Path(path).expanduser()
+    return given.parent.resolve() / given.name
+
+
+def check_input(path: Path, *, max_bytes: int | None = None) -> None:
+    """Refuse anything but a readable, non-empty file within the size limit."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a file inside it.")
+        if not path.is_file():
+            raise InputError(f"{path}: no such file. Check the name and the folder.")
+        with path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check access.") from error
+    if size == 0:
+        raise InputError(f"{path}: the file is empty. Export or copy it again.")
+    if max_bytes is not None and size > max_bytes:
+        raise InputError(
+            f"{path}: {size / 1e6:.0f} MB is over the limit of {max_bytes / 1e6:.0f} MB for this "
+            "kind of file. Check that it is the right one."
+        )
+
+
+def check_output(path: Path, *, inputs: Iterable[Path], force: bool) -> None:
+    """Refuse an output that cannot be written, or that would destroy something."""
+    with _naming_failures(path):
+        if path.is_dir():
+            raise OutputError(f"{path}: this is a folder. Give a file name.")
+        if path.exists():
+            if any(source.exists() and path.samefile(source) for source in inputs):
+                raise OutputError(f"{path}: this is one of the inputs. Choose another name.")
+            if not force:
+                raise OutputError(f"{path}: already exists. Use --force to replace it.")
+        if not path.parent.is_dir():
+            raise OutputError(f"{path}: there is no folder {path.parent}. Create it first.")
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
+def make_folder(path: Path) -> None:
+    with _naming_failures(path):
+        path.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, which takes the place of `path` only once the block has succeeded."""
+    scratch = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    try:
+        with _naming_failures(path):
+            yield scratch
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())
+            scratch.replace(path)
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomic(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def natural_order(path: Path) -> list[int | str]:
+    """A sort key under which ep2 comes before ep10."""
+    parts = re.split(r"(\d+)", path.name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+@contextmanager
+def _naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Check the folder's permissions and free space."
+        ) from error

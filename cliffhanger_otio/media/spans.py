@@ -1,0 +1,34 @@
+"""Between runs of frames and one value for each frame."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .timecode import Span
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def runs(mask: Mask) -> list[Span]:
+    """Each unbroken stretch of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def to_mask(spans: Iterable[Span], frames: int) -> Mask:
+    mask = np.zeros(frames, dtype=bool)
+    for span in spans:
+        mask[max(0, span.start) : max(0, span.end)] = True
+    return mask
+
+
+def moving_mean(values: NDArray[np.generic], width: int) -> Floats:
+    """The mean over a centred window, which shrinks at the two ends."""
+    sums = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+    centres = np.arange(len(values))
+    starts = np.maximum(centres - width // 2, 0)
+    ends = np.minimum(centres + width // 2 + 1, len(values))
+    return np.asarray((sums[ends] - sums[starts]) / (ends - starts), dtype=np.float32)

@@ -1,0 +1,93 @@
+"""Whole frames at rational rates, and SMPTE timecode."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+_TIMECODE = re.compile(r"(\d{1,2})[:;](\d\d)[:;](\d\d)[:;.](\d{2,3})")
+_CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d+)?)s?")
+
+
+class Span(NamedTuple):
+    """Frames from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+
+    @property
+    def frames(self) -> int:
+        return self.end - self.start
+
+    @property
+    def slice(self) -> slice:
+        return slice(self.start, self.end)
+
+    def overlap(self, other: "Span") -> int:
+        return max(0, min(self.end, other.end) - max(self.start, other.start))
+
+
+def nominal(rate: Fraction) -> int:
+    """Frames in a timecode second: 24 at 23.976, 30 at 29.97."""
+    return round(rate)
+
+
+def to_frames(seconds: float, rate: Fraction) -> int:
+    return round(seconds * rate.numerator / rate.denominator)
+
+
+def to_seconds(frames: float, rate: Fraction) -> float:
+    return frames * rate.denominator / rate.numerator
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Turns frame numbers into timecode and back. Frame 0 is `start_frame` after midnight."""
+
+    rate: Fraction
+    start_frame: int = 0
+    drop_frame: bool = False
+
+    @classmethod
+    def starting_at(cls, timecode: str, rate: Fraction) -> "Clock":
+        """The clock whose frame 0 reads `timecode`. A semicolon means drop-frame."""
+        drop_frame = ";" in timecode and nominal(rate) % 30 == 0
+        return cls(rate, cls(rate, 0, drop_frame).frame(timecode), drop_frame)
+
+    @property
+    def _dropped_each_minute(self) -> int:
+        return nominal(self.rate) // 15 if self.drop_frame else 0
+
+    def timecode(self, frame: int) -> str:
+        """The label of a frame, wrapping at midnight."""
+        base, dropped = nominal(self.rate), self._dropped_each_minute
+        ten_minutes = base * 600 - dropped * 9
+        count = (self.start_frame + frame) % (ten_minutes * 144)
+        tens, rest = divmod(count, ten_minutes)
+        count += dropped * (9 * tens + max(0, rest - dropped) // (base * 60 - dropped))
+        seconds, frames = divmod(count, base)
+        mark = ";" if self.drop_frame else ":"
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{mark}{frames:02}"
+
+    def frame(self, timecode: str) -> int:
+        """The frame that carries a label: negative before the start. Raises ValueError."""
+        match = _TIMECODE.fullmatch(timecode.strip())
+        if not match:
+            raise ValueError(f"{timecode!r} is not a timecode such as 01:00:00:00")
+        hours, minutes, seconds, frames = map(int, match.groups())
+        base = nominal(self.rate)
+        if minutes > 59 or seconds > 59 or frames >= base:
+            raise ValueError(f"{timecode!r} is not a timecode at {float(self.rate):.5g} fps")
+        minutes += hours * 60
+        dropped = self._dropped_each_minute * (minutes - minutes // 10)
+        return (minutes * 60 + seconds) * base + frames - dropped - self.start_frame
+
+    def position(self, text: str) -> int:
+        """The frame at a source timecode, or at a time from the start: 90, 1:30, 0:01:30.5."""
+        elapsed = _CLOCK.fullmatch(text.strip())
+        if elapsed is None:
+            if not _TIMECODE.fullmatch(text.strip()):
+                raise ValueError(f"{text!r} is not a time such as 90, 1:30 or 01:00:00:00")
+            return self.frame(text)
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in elapsed.groups("0"))
+        return to_frames(hours * 3600 + minutes * 60 + seconds, self.rate)
