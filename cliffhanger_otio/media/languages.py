@@ -1,0 +1,27 @@
+"""Languages as people and files name them: nl, nld, dut, nl-BE, Dutch and Nederlands are one."""
+
+from functools import cache
+
+_UNSPECIFIED = frozenset({None, "mis", "mul", "und", "zxx"})
+_WRITTEN_FORMS = {"nb": "no", "nn": "no"}
+
+
+@cache
+def language_code(name: str | None) -> str | None:
+    """The language's shortest ISO 639 code, or None if `name` is not a language."""
+    if not name:
+        return None
+    import langcodes
+
+    name = name.strip().replace("_", "-")
+    try:
+        language = langcodes.get(name) if langcodes.tag_is_valid(name) else langcodes.find(name)
+    except LookupError:
+        return None
+    code = language.prefer_macrolanguage().language
+    return None if code in _UNSPECIFIED else _WRITTEN_FORMS.get(str(code), code)
+
+
+def same_language(first: str | None, second: str | None) -> bool:
+    """False where either is unknown. Regions and scripts are ignored."""
+    return language_code(first) is not None and language_code(first) == language_code(second)

@@ -1,0 +1,21 @@
+"""Text files in whatever encoding they were saved."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import check_input
+
+MAX_TEXT_BYTES = 20_000_000
+
+
+def read_text(path: Path, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    """The file's text, with no byte order mark and with every line ending as a newline."""
+    import chardet
+
+    check_input(path, max_bytes=max_bytes)
+    encoding = chardet.detect(path.read_bytes(), max_bytes=max_bytes, prefer_superset=True)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise InputError(f"{path}: this is not a text file. Check that it is the right one.")
+    return path.read_text(encoding, errors="replace")
