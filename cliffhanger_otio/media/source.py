@@ -48,6 +48,8 @@ class Source:
     audio: tuple[AudioTrack, ...] = ()
     dialogue_tracks: tuple[int, ...] = ()
     """Positions in `audio` of what is listened to: one track, or a pair of mono tracks."""
+    dialogue_candidates: tuple[int, ...] = ()
+    """Positions in `audio` that the tags do not rule out as dialogue, likeliest first."""
     subtitles: tuple[SubtitleTrack, ...] = ()
     reel: str | None = None
     remapped_path: str | None = None

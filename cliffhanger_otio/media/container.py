@@ -1,0 +1,42 @@
+"""Opening a media file, in a way that cannot reach the network or any other file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from ..errors import InputError
+from ..files import check_input
+
+MAX_HOURS = 12
+MAX_PIXELS = 8192 * 4352
+
+# Self-contained formats only: playlists and image sequences name other things to open.
+_FORMATS = "mov,matroska,mxf,mpegts,mpeg,mpegvideo,avi,asf,flv,ogg,dv,h264,hevc,yuv4mpegpipe,nut"
+_OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+
+
+@contextmanager
+def open_media(path: Path) -> Iterator[InputContainer]:
+    check_input(path)
+    try:
+        container = av.open(
+            f"file:{path}",
+            container_options=_OPTIONS,
+            options={"max_pixels": str(MAX_PIXELS)},
+            metadata_errors="replace",
+        )
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path}: not a video file, or one whose copy or export did not finish. "
+            "Give a complete MOV, MP4, MXF, MKV or transport stream."
+        ) from error
+    try:
+        with container:
+            yield container
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path}: cannot be read to the end ({error.strerror}). Export or copy it again."
+        ) from error

@@ -1,0 +1,88 @@
+"""The one pass through a file, which feeds all analysis."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from .audio import SoundDecoder
+from .container import open_media
+from .pictures import Held, PictureDecoder
+from .scaling import Rgb, Scaler
+from .source import Source
+from .spans import Floats
+
+THUMB_WIDTH, THUMB_HEIGHT = 48, 27
+SAMPLE_RATE = 16000
+
+_SOUND_CHUNK = 10 * SAMPLE_RATE
+_ROUGH_FROM_HEIGHT = 720
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One frame. They arrive in order, and none is missing."""
+
+    number: int
+    thumb: Rgb
+    full: av.VideoFrame
+    damaged: bool
+
+
+def decode(
+    source: Source, *, picture: bool = True, sound: bool = True
+) -> Iterator[Picture | Floats]:
+    """Every frame, among chunks of the dialogue as mono samples that start at the first picture."""
+    with open_media(source.path) as container:
+        tracks = {
+            source.audio[position].stream_index: SoundDecoder(
+                origin_s=source.first_picture_s, sample_rate=SAMPLE_RATE, channels=1
+            )
+            for position in (source.dialogue_tracks if sound else ())
+        }
+        pictures = PictureDecoder(
+            picture_stream(container, source), source, rough=source.height >= _ROUGH_FROM_HEIGHT
+        )
+        shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=4)
+        for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
+            track = tracks.get(packet.stream.index)
+            if track is None:
+                yield from _frames(pictures.feed(packet), shrink)
+            else:
+                track.feed(packet)
+                while track.available >= 2 * _SOUND_CHUNK:  # By now the others have caught up.
+                    yield _mix(tracks, _SOUND_CHUNK)
+        yield from _frames(pictures.finish(), shrink)
+        if left := max((track.available for track in tracks.values()), default=0):
+            yield _mix(tracks, left)
+
+
+def decode_sound(source: Source) -> Iterator[Floats]:
+    return (item for item in decode(source, picture=False) if not isinstance(item, Picture))
+
+
+def picture_stream(container: InputContainer, source: Source) -> av.VideoStream:
+    return next(s for s in container.streams.video if s.index == source.stream_index)
+
+
+def packets(container: InputContainer, indices: list[int]) -> Iterator["av.Packet[Any]"]:
+    """The packets of some streams, each ending in an empty one. The rest are not even read."""
+    for stream in container.streams:
+        if stream.index not in indices:
+            stream.discard = av.stream.Discard.all
+    if indices:
+        yield from container.demux([container.streams[index] for index in indices])
+
+
+def _frames(pictures: Iterator[Held], shrink: Scaler) -> Iterator[Picture]:
+    for held in pictures:
+        thumb = shrink(held.picture)
+        for number in range(*held.span):
+            yield Picture(number, thumb, held.picture, held.damaged)
+
+
+def _mix(tracks: dict[int, SoundDecoder], count: int) -> Floats:
+    return np.asarray(np.mean([track.take(count)[0] for track in tracks.values()], axis=0))

@@ -1,0 +1,112 @@
+"""Placing decoded pictures on the source's grid of frames, by their timestamps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import av
+
+from ..errors import InputError
+from .container import MAX_HOURS, MAX_PIXELS
+from .source import Source
+from .timecode import Span
+
+_WILD_JUMP_S = 10
+_WILD_PICTURES_TOLERATED = 60
+
+
+@dataclass(frozen=True)
+class Held:
+    """A picture and the frames for which it stays up: one, unless the rate varies."""
+
+    picture: av.VideoFrame
+    span: Span
+    damaged: bool
+
+
+class PictureDecoder:
+    """Turns a stream's packets into pictures that cover the grid without gap or overlap."""
+
+    def __init__(self, stream: av.VideoStream, source: Source, *, rough: bool = False) -> None:
+        """`rough` leaves out deblocking, which does not show once a large picture is shrunk."""
+        self._source = source
+        self._context = stream.codec_context
+        self._context.thread_type = "AUTO"
+        self._context.options = {"max_pixels": str(MAX_PIXELS)}
+        if rough:
+            self._context.options["skip_loop_filter"] = "all"
+        tick = stream.time_base or 1 / source.rate
+        self._frames_per_tick = float(tick * source.rate)
+        self._first_tick = float(source.first_picture_s / tick)
+        self._is_constant = abs((stream.average_rate or 0) / source.rate - 1) < 0.001
+        self._last: Held | None = None
+        self._damaged_through = -1
+        self._in_damage = False
+        self._wild = 0
+
+    def feed(self, packet: "av.Packet[av.VideoStream]") -> Iterator[Held]:
+        try:
+            pictures = packet.decode()
+        except av.FFmpegError:
+            pictures = []
+            self._note_damage(packet.pts)
+        if packet.is_corrupt:
+            self._note_damage(packet.pts)
+        for picture in pictures:
+            yield from self._place(picture)
+
+    def finish(self) -> Iterator[Held]:
+        if self._last is not None:
+            yield self._last
+
+    def _frame_at(self, tick: int | None) -> int:
+        if tick is None:
+            return self._last.span.start + 1 if self._last else 0
+        return int((tick - self._first_tick) * self._frames_per_tick + 0.5001)
+
+    def _note_damage(self, tick: int | None) -> None:
+        self._in_damage = True
+        frame = self._frame_at(tick)
+        if not self._is_wild(frame):
+            self._damaged_through = max(self._damaged_through, frame)
+
+    def _is_wild(self, frame: int) -> bool:
+        if self._last is None:
+            return False
+        jump_s = (frame - self._last.span.start) / float(self._source.rate)
+        return jump_s < -1 or (jump_s > _WILD_JUMP_S and frame > self._source.frames)
+
+    def _place(self, picture: av.VideoFrame) -> Iterator[Held]:
+        start = self._frame_at(picture.best_effort_timestamp)
+        if self._is_wild(start):
+            self._skip_wild_picture()
+            return
+        self._wild = 0
+        if start > MAX_HOURS * 3600 * self._source.rate:
+            raise InputError(
+                f"{self._source.path}: over the limit of {MAX_HOURS} hours. Split the file."
+            )
+        last = self._last
+        if last is not None:
+            start = max(start, last.span.start)
+            lost = self._is_constant and start - last.span.end > self._source.rate / 2
+            self._in_damage |= lost
+            if start > last.span.start:
+                missing = self._in_damage and start > last.span.end
+                yield Held(last.picture, Span(last.span.start, start), last.damaged or missing)
+        # Later pictures are predicted from a damaged one, up to the next key frame.
+        if picture.key_frame and start > self._damaged_through:
+            self._in_damage = False
+        self._in_damage |= picture.is_corrupt
+        length = max(1, round((picture.duration or 0) * self._frames_per_tick))
+        length = min(length, max(1, self._source.frames - start))
+        self._last = Held(picture, Span(start, start + length), self._in_damage)
+
+    def _skip_wild_picture(self) -> None:
+        self._in_damage = True
+        self._wild += 1
+        if self._wild > _WILD_PICTURES_TOLERATED and self._last is not None:
+            raise InputError(
+                f"{self._source.path}: its timestamps jump at "
+                f"{self._source.clock.timecode(self._last.span.start)}, so an NLE may count its "
+                "frames differently. Rewrap it as MOV or MP4, and use that file in both."
+            )

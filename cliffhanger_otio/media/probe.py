@@ -1,0 +1,183 @@
+"""Describing a video from its headers, its first picture and its last packets."""
+
+import re
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition, Stream
+
+from ..errors import InputError
+from ..files import absolute
+from ..progress import log
+from .container import MAX_HOURS, MAX_PIXELS, open_media
+from .extent import measure_extent
+from .languages import same_language
+from .rates import MAX_RATE, edit_rate
+from .source import AudioTrack, Source, SubtitleTrack
+from .start_timecode import read_clock
+
+_PACKETS_TO_FIRST_PICTURE = 3000
+_BOTTOM_FIELD_FIRST = (3, 5)  # AV_FIELD_BB and AV_FIELD_BT
+_ASIDE = Disposition.comment | Disposition.visual_impaired | Disposition.clean_effects
+_ASIDE_TITLE = re.compile(r"comment|descri|\bm\s*(&|\+|and)\s*e\b|music|effects", re.IGNORECASE)
+
+
+def probe(
+    path: Path,
+    *,
+    audio_track: int | None = None,
+    language: str | None = None,
+    allow_truncated: bool = False,
+) -> Source:
+    path = absolute(path)
+    with open_media(path) as container:
+        stream = _picture_stream(container, path)
+        rate = edit_rate(stream.average_rate, stream.guessed_rate)
+        first = _first_picture(container, stream, path)
+        first_s = (first.best_effort_timestamp or 0) * (stream.time_base or Fraction(0))
+        declared_s, present_s = measure_extent(container, stream, first_s, path)
+        _check_limits(path, rate, declared_s)
+        if present_s < declared_s:
+            _report_truncation(path, present_s, declared_s, allowed=allow_truncated)
+        audio = [track for track in container.streams.audio if track.codec_context]
+        candidates = _dialogue_candidates(audio, audio_track, language, path)
+        return Source(
+            path=path,
+            clock=read_clock(container, stream, first, rate, path),
+            frames=max(1, round(present_s * rate)),
+            width=first.width,
+            height=first.height,
+            pixel_aspect=_pixel_aspect(stream),
+            rotation=round(first.rotation / 90) % 4 * 90,
+            field_order=_field_order(stream, first),
+            stream_index=stream.index,
+            first_picture_s=first_s,
+            audio=tuple(map(_audio_track, audio)),
+            dialogue_tracks=candidates[:1],
+            dialogue_candidates=candidates,
+            subtitles=tuple(map(_subtitle_track, container.streams.subtitles)),
+            reel=_reel(container),
+        )
+
+
+def _picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
+    """The largest moving picture. Cover art and thumbnails are video streams too."""
+    still = Disposition.attached_pic | Disposition.timed_thumbnails
+    streams = [stream for stream in container.streams.video if not stream.disposition & still]
+    if not streams:
+        raise InputError(f"{path}: holds no picture. Give the episode's video file.")
+    decodable = [stream for stream in streams if stream.codec_context]
+    if not decodable:
+        raise InputError(f"{path}: its codec is not supported. Export ProRes, DNxHD or H.264.")
+
+    def preference(stream: av.VideoStream) -> tuple[bool, int]:
+        tagged = stream.metadata.get("DURATION", "")
+        is_one_picture = stream.frames == 1 or tagged.startswith("00:00:00.0")
+        return not is_one_picture, stream.width * stream.height
+
+    return max(decodable, key=preference)
+
+
+def _first_picture(container: InputContainer, stream: av.VideoStream, path: Path) -> av.VideoFrame:
+    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+    if stream.width * stream.height <= MAX_PIXELS:
+        for packet in islice(container.demux(stream), _PACKETS_TO_FIRST_PICTURE):
+            with suppress(av.FFmpegError):
+                for frame in packet.decode():
+                    return frame
+    raise InputError(
+        f"{path}: no picture can be decoded. It is damaged, or over the limit of 8192x4352 pixels. "
+        "Export it again, at 8K or less."
+    )
+
+
+def _check_limits(path: Path, rate: Fraction, seconds: Fraction) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise InputError(
+            f"{path}: {seconds // 3600} hours is over the limit of {MAX_HOURS}. Split the file."
+        )
+    if rate > MAX_RATE:
+        raise InputError(f"{path}: {rate} fps is over the limit of {MAX_RATE}. Conform it first.")
+
+
+def _report_truncation(
+    path: Path, present_s: Fraction, declared_s: Fraction, *, allowed: bool
+) -> None:
+    fault = f"{path}: truncated, with {float(present_s):.1f} s of its {float(declared_s):.1f} s."
+    if not allowed:
+        raise InputError(f"{fault} Copy it again, or use --allow-truncated for what is there.")
+    log.warning("%s Using what is there.", fault)
+
+
+def _pixel_aspect(stream: av.VideoStream) -> Fraction:
+    """A ratio within half a percent of square is a scaler's rounding."""
+    aspect = stream.sample_aspect_ratio
+    return aspect if aspect and abs(aspect - 1) > 0.005 else Fraction(1)
+
+
+def _field_order(stream: av.VideoStream, first: av.VideoFrame) -> str:
+    if not first.interlaced_frame:
+        return "progressive"
+    return "lower" if stream.codec_context.field_order in _BOTTOM_FIELD_FIRST else "upper"
+
+
+def _reel(container: InputContainer) -> str | None:
+    tags = [container.metadata, *(stream.metadata for stream in container.streams)]
+    names = (tag.get(key, "").strip() for tag in tags for key in ("reel_name", "REEL_NAME"))
+    return next(filter(None, names), None)
+
+
+def _title(stream: Stream) -> str | None:
+    return stream.metadata.get("title") or stream.metadata.get("name")
+
+
+def _language(stream: Stream) -> str | None:
+    return None if stream.language == "und" else stream.language
+
+
+def _audio_track(stream: av.AudioStream) -> AudioTrack:
+    return AudioTrack(
+        stream_index=stream.index,
+        channels=stream.channels or 1,
+        sample_rate=stream.sample_rate or 48000,
+        language=_language(stream),
+        title=_title(stream),
+    )
+
+
+def _subtitle_track(stream: Stream) -> SubtitleTrack:
+    codec = stream.codec_context.codec if stream.codec_context else None
+    return SubtitleTrack(
+        stream_index=stream.index,
+        codec=codec.name if codec else "unknown",
+        is_text=bool(codec and codec.text_sub),
+        language=_language(stream),
+        title=_title(stream),
+        forced=bool(stream.disposition & Disposition.forced),
+        default=bool(stream.disposition & Disposition.default),
+    )
+
+
+def _dialogue_candidates(
+    audio: list[av.AudioStream], chosen: int | None, language: str | None, path: Path
+) -> tuple[int, ...]:
+    if chosen is not None:
+        if not 1 <= chosen <= len(audio):
+            remedy = f"Choose from 1 to {len(audio)}." if audio else "It has no sound."
+            raise InputError(f"{path}: there is no sound track {chosen}. {remedy}")
+        return (chosen - 1,)
+
+    def objections(stream: av.AudioStream) -> tuple[bool, bool]:
+        spoken = _language(stream)
+        return (
+            bool(stream.disposition & _ASIDE or _ASIDE_TITLE.search(_title(stream) or "")),
+            bool(language and not (spoken and same_language(language, spoken))),
+        )
+
+    fewest = min(map(objections, audio), default=None)
+    candidates = [index for index, stream in enumerate(audio) if objections(stream) == fewest]
+    return tuple(sorted(candidates, key=lambda i: not audio[i].disposition & Disposition.default))

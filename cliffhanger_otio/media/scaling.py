@@ -1,0 +1,90 @@
+"""From a decoded picture to upright, standard-range RGB at any size."""
+
+from functools import cache
+
+import av
+import numpy as np
+from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
+from numpy.typing import NDArray
+
+from .source import Source
+
+Rgb = NDArray[np.uint8]
+
+_PQ, _HLG = 16, 18  # Transfer characteristics, as numbered in ITU-T H.273.
+_UNSPECIFIED = 2
+_BT2020_TO_BT709 = np.array(
+    [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
+)
+
+
+class Scaler:
+    """Keeps its scaling contexts, since setting one up costs more than using it."""
+
+    def __init__(self, source: Source, size: tuple[int, int], *, samples: int | None = None):
+        """With `samples`, each output pixel averages only that many source pixels each way."""
+        self._quarter_turns = source.rotation // 90
+        self._width, self._height = size[::-1] if self._quarter_turns % 2 else size
+        self._samples = samples
+        self._thinner, self._scaler = VideoReformatter(), VideoReformatter()
+
+    def __call__(self, picture: av.VideoFrame) -> Rgb:
+        is_hdr = picture.color_trc in (_PQ, _HLG)
+        transfer = picture.color_trc
+        is_untagged_hd = picture.colorspace == _UNSPECIFIED and picture.height >= 720
+        if picture.interlaced_frame and self._height > picture.height // 2:
+            picture = _deinterlace(picture)
+        if self._samples and picture.width > self._width * self._samples:
+            picture = self._thinner.reformat(
+                picture,
+                self._width * self._samples,
+                self._height * self._samples,
+                interpolation=Interpolation.POINT,
+                threads=1,
+            )
+        is_shrinking = picture.width >= 2 * self._width
+        rgb = self._scaler.reformat(
+            picture,
+            self._width,
+            self._height,
+            "rgb48le" if is_hdr else "rgb24",
+            src_colorspace=Colorspace.ITU709 if is_untagged_hd else None,
+            interpolation=Interpolation.AREA if is_shrinking else Interpolation.BICUBIC,
+            threads=1,
+        ).to_ndarray()
+        if is_hdr:
+            rgb = _tone_map(_linear_light(transfer)[rgb])
+        if self._quarter_turns:
+            rgb = np.rot90(rgb, self._quarter_turns)
+        return np.ascontiguousarray(rgb, dtype=np.uint8)
+
+
+def _deinterlace(picture: av.VideoFrame) -> av.VideoFrame:
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=picture.width,
+        height=picture.height,
+        format=picture.format,
+        time_base=picture.time_base,
+    )
+    graph.link_nodes(source, graph.add("estdif", "mode=frame"), graph.add("buffersink")).configure()
+    graph.vpush(picture)
+    graph.vpush(None)
+    return graph.vpull()
+
+
+@cache
+def _linear_light(transfer: int) -> NDArray[np.float32]:
+    """Light for each 16-bit code, where 1 is diffuse white (ITU-R BT.2100 and BT.2408)."""
+    code = np.linspace(0, 1, 65536)
+    if transfer == _PQ:
+        root = code ** (1 / 78.84375)
+        light = (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** 6.2773946
+        return np.asarray(light * 10000 / 203, np.float32)
+    upper = (np.exp((code - 0.55991073) / 0.17883277) + 0.28466892) / 12
+    return np.asarray(np.where(code <= 0.5, code**2 / 3, upper) ** 1.2 * 1000 / 203, np.float32)
+
+
+def _tone_map(light: NDArray[np.float32]) -> Rgb:
+    light = np.maximum(light @ _BT2020_TO_BT709.T, 0)
+    return np.asarray(255 * np.tanh(light) ** (1 / 2.4) + 0.5).astype(np.uint8)

@@ -1,0 +1,121 @@
+"""Reading chosen frames, numbered exactly as the decoding pass numbers them."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import Colorspace, VideoReformatter
+from PIL import Image
+
+from ..errors import InputError
+from .audio import SoundDecoder
+from .container import open_media
+from .decode import packets, picture_stream
+from .pictures import Held, PictureDecoder
+from .scaling import Rgb, Scaler
+from .source import Source
+from .spans import Floats
+from .timecode import Span
+
+PLAYBACK_SAMPLE_RATE = 48000
+
+_RUN_UPS_S = (0, 2, 15)
+_READ_ON_WITHIN_S = 2
+
+
+def read_pictures(source: Source, span: Span, size: tuple[int, int]) -> Iterator[av.VideoFrame]:
+    """Each frame of a span, upright and stretched to `size`, as BT.709 yuv420p."""
+    reformatter = VideoReformatter()
+    for rgb in _read(source, range(*span), size):
+        picture = av.VideoFrame.from_ndarray(rgb, "rgb24")
+        yield reformatter.reformat(picture, format="yuv420p", dst_colorspace=Colorspace.ITU709)
+
+
+def read_stills(
+    source: Source, frames: Iterable[int], size: tuple[int, int] | None = None
+) -> Iterator[Image.Image]:
+    """The given frames in the given order, upright, at `size` or else at full size."""
+    return map(Image.fromarray, _read(source, frames, size or source.display_size))
+
+
+def read_sound(source: Source, span: Span) -> Floats:
+    """The dialogue under a span, as two channels of samples at 48 kHz."""
+    tracks = read_tracks(source, source.dialogue_tracks, span, PLAYBACK_SAMPLE_RATE, channels=2)
+    if not tracks:
+        return np.zeros((2, round(span.frames / source.rate * PLAYBACK_SAMPLE_RATE)), np.float32)
+    if len(tracks) == 2:  # A stereo pair, stored as two mono tracks.
+        return np.stack([tracks[0][0], tracks[1][1]])
+    return np.asarray(np.mean(tracks, axis=0))
+
+
+def read_tracks(
+    source: Source, positions: Iterable[int], span: Span, sample_rate: int, *, channels: int
+) -> list[Floats]:
+    """Channels by samples under a span, for each of some positions in `source.audio`."""
+    start_s = source.first_picture_s + span.start / source.rate
+    count = round(span.frames / source.rate * sample_rate)
+    tracks = {
+        source.audio[position].stream_index: SoundDecoder(
+            origin_s=start_s, sample_rate=sample_rate, channels=channels
+        )
+        for position in positions
+    }
+    with open_media(source.path) as container:
+        _seek(container, source, start_s - 2)
+        for packet in packets(container, list(tracks)):
+            tracks[packet.stream.index].feed(packet)
+            if max(track.available for track in tracks.values()) > count + 2 * sample_rate:
+                break
+    return [track.take(count) for track in tracks.values()]
+
+
+def _read(source: Source, frames: Iterable[int], size: tuple[int, int]) -> Iterator[Rgb]:
+    scale = Scaler(source, size)
+    pictures: Iterator[Held] = iter(())
+    held: Held | None = None
+    for frame in frames:
+        if held is None or not 0 <= frame - held.span.start < _READ_ON_WITHIN_S * source.rate:
+            pictures, held = _pictures_from(source, frame), None
+        while held is None or held.span.end <= frame:
+            held = next(pictures, None)
+            if held is None:
+                raise InputError(
+                    f"{source.path}: ends before {source.clock.timecode(frame)}. "
+                    "If it has been replaced, run the command again."
+                )
+        yield scale(held.picture)
+
+
+def _pictures_from(source: Source, frame: int) -> Iterator[Held]:
+    """Pictures from a key frame at or before `frame`. A seek can land late, so check each one."""
+    target_s = source.first_picture_s + frame / source.rate
+    for start_s in (*(target_s - run_up for run_up in _RUN_UPS_S), source.first_picture_s):
+        from_the_top = start_s <= source.first_picture_s
+        with closing(_pictures_after(source, start_s)) as pictures:
+            for held in pictures:
+                if held.span.start > frame and not from_the_top:
+                    break
+                if held.picture.key_frame or from_the_top:
+                    yield held
+                    yield from pictures
+                    return
+
+
+def _pictures_after(source: Source, start_s: Fraction) -> Generator[Held, None, None]:
+    with open_media(source.path) as container:
+        decoder = PictureDecoder(picture_stream(container, source), source)
+        _seek(container, source, start_s)
+        for packet in packets(container, [source.stream_index]):
+            yield from decoder.feed(packet)
+        yield from decoder.finish()
+
+
+def _seek(container: InputContainer, source: Source, seconds: Fraction) -> None:
+    """Go to about that time. A bare stream has no timestamps to go by, and is read from the top."""
+    stream = picture_stream(container, source)
+    if seconds > source.first_picture_s and stream.time_base and stream.start_time is not None:
+        with suppress(av.FFmpegError):
+            container.seek(int(seconds / stream.time_base), stream=stream)
