@@ -4,6 +4,7 @@ from functools import cache
 
 _UNSPECIFIED = frozenset({None, "mis", "mul", "und", "zxx"})
 _WRITTEN_FORMS = {"nb": "no", "nn": "no"}
+_WIDELY_SUBTITLED = frozenset({"fil", "gsw", "pap", "yue"})
 
 
 @cache
@@ -25,3 +26,9 @@ def language_code(name: str | None) -> str | None:
 def same_language(first: str | None, second: str | None) -> bool:
     """False where either is unknown. Regions and scripts are ignored."""
     return language_code(first) is not None and language_code(first) == language_code(second)
+
+
+def is_language_tag(tag: str) -> bool:
+    """Whether part of a file name means a language. `old` and `sub` are codes too, but do not."""
+    code = language_code(tag)
+    return code is not None and (len(code) == 2 or code in _WIDELY_SUBTITLED)

@@ -13,9 +13,7 @@ def read_text(path: Path, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
     import chardet
 
     check_input(path, max_bytes=max_bytes)
-    encoding = chardet.detect(path.read_bytes(), max_bytes=max_bytes, prefer_superset=True)[
-        "encoding"
-    ]
-    if encoding is None:
+    guess = chardet.detect(path.read_bytes(), max_bytes=max_bytes, prefer_superset=True)
+    if guess["encoding"] is None:
         raise InputError(f"{path}: this is not a text file. Check that it is the right one.")
-    return path.read_text(encoding, errors="replace")
+    return path.read_text(guess["encoding"], errors="replace")

@@ -1,0 +1,170 @@
+"""EBU STL, SCC and TTML, through ttconv."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any
+from xml.etree import ElementTree
+
+from ..timecode import Clock, nominal, to_seconds
+from .dialogue import spoken_cues
+from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
+
+MAX_XML_DEPTH = 64
+
+_STL_HEADER_BYTES, _STL_BLOCK_BYTES, _STL_COMMENT_FLAG = 1024, 128, 15
+_SCC_ROW = re.compile(r"^[ \t]*(\d\d:\d\d:\d\d([:;.,])\d\d)[ \t]+(.*)", re.MULTILINE)
+_SCC_RATE = Fraction(30000, 1001)
+_TTML = "http://www.w3.org/ns/ttml"
+_DRAFT_NAMESPACE = re.compile(r"http://www\.w3\.org/2006/\d\d/ttaf1")
+_TTML_PICTURE = re.compile(r"backgroundImage\s*=|<(?:\w+:)?image\b")
+_XML_CHUNK = 65536
+
+
+def read_stl(content: bytes) -> Subtitles:
+    from ttconv.stl.datafile import DataFile
+
+    content = content.removesuffix(b"\x1a") if len(content) % _STL_BLOCK_BYTES == 1 else content
+    if len(content) % _STL_BLOCK_BYTES or len(content) < _STL_HEADER_BYTES:
+        raise UnreadableError("this EBU STL file is cut off. Export or copy it again.")
+    with _converting("EBU STL"):
+        stl = DataFile(content[:_STL_HEADER_BYTES])
+        stl.fps = Fraction(nominal(stl.fps))  # The format does not say whether frames are dropped.
+        for start in range(_STL_HEADER_BYTES, len(content), _STL_BLOCK_BYTES):
+            block = content[start : start + _STL_BLOCK_BYTES]
+            if not block[_STL_COMMENT_FLAG]:
+                # Or ttconv drops subtitles that overlap, are out of order or share a number.
+                stl.last_end_time = stl.last_sn = None
+                stl.process_tti_block(_unstyled(block))
+    clock = Clock(stl.fps)
+    return Subtitles(
+        cues=spoken_cues(_captions(stl.get_document().get_body())),
+        clock=clock,
+        programme_start_s=_programme_start_s(stl.gsi.TCP.decode("latin-1"), clock),
+    )
+
+
+def read_scc(text: str) -> Subtitles:
+    from ttconv.scc import reader
+
+    rows = _SCC_ROW.findall(text)
+    with _converting("SCC"):
+        # ttconv passes over any row that is not spaced in exactly this way.
+        tidy = "\n".join(f"{timecode}\t{' '.join(words.split())}" for timecode, _, words in rows)
+        body = reader.to_model(tidy).get_body()
+    clock = Clock(_SCC_RATE, drop_frame=any(mark != ":" for _, mark, _ in rows))
+    return Subtitles(cues=spoken_cues(map(cut_to_speech, _captions(body))), clock=clock)
+
+
+def read_ttml(text: str) -> Subtitles:
+    from ttconv.imsc import attributes, reader
+
+    root = _parse_xml(_DRAFT_NAMESPACE.sub(_TTML, text))
+    if root.tag != f"{{{_TTML}}}tt":
+        raise UnreadableError("this is XML, but not TTML subtitles. Export TTML or SRT.")
+    with _converting("TTML"):
+        document = reader.to_model(ElementTree.ElementTree(root))
+        captions = list(_captions(document.get_body()))
+        clock = None
+        if root.get(attributes.TimeBaseAttribute.qn) == "smpte":
+            drops = root.get(attributes.DropModeAttribute.qn, "nonDrop") != "nonDrop"
+            clock = Clock(attributes.FrameRateAttribute.extract(root), drop_frame=drops)
+    if not captions and _TTML_PICTURE.search(text):
+        raise UnreadableError("these subtitles are pictures, not text. Use an SRT or STL file.")
+    if not captions and any("".join(p.itertext()).strip() for p in root.iter(f"{{{_TTML}}}p")):
+        raise UnreadableError("its text has no times. Export timed subtitles.")
+    return Subtitles(cues=spoken_cues(captions), clock=clock)
+
+
+def _unstyled(block: bytes) -> bytes:
+    """A colour code shows as a space, which ttconv loses where two stand together."""
+    head, text = block[: _STL_COMMENT_FLAG + 1], block[_STL_COMMENT_FLAG + 1 :]
+    text = re.sub(rb"[\x00-\x20]+", b" ", re.sub(rb"[\x80-\x85]", b"", text))
+    return (head + text).ljust(_STL_BLOCK_BYTES, b"\x8f")
+
+
+def _programme_start_s(digits: str, clock: Clock) -> float | None:
+    try:
+        return to_seconds(clock.frame(":".join(re.findall("..", digits))), clock.rate)
+    except ValueError:
+        return None
+
+
+def _parse_xml(text: str) -> ElementTree.Element:
+    if "<!ENTITY" in text:
+        raise UnreadableError("XML that declares entities is not read. Export plain TTML or SRT.")
+    parser: Any = ElementTree.XMLPullParser(["start", "end"])
+    depth = 0
+    try:
+        for start in range(0, len(text), _XML_CHUNK):
+            parser.feed(text[start : start + _XML_CHUNK])
+            for event, element in parser.read_events():
+                depth += 1 if event == "start" else -1
+                if depth > MAX_XML_DEPTH:
+                    raise UnreadableError(
+                        f"its XML nests more than {MAX_XML_DEPTH} deep. Export it again."
+                    )
+                root: ElementTree.Element = element
+        parser.close()
+    except ElementTree.ParseError as error:
+        raise UnreadableError(f"its XML is damaged ({error}). Export it again.") from error
+    return root
+
+
+class _TimingFaults(logging.Handler):
+    """ttconv logs a time that it cannot read, and goes on as if none were given."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if re.search(r"bad (?:begin|end|dur)|Invalid TTI", record.getMessage(), re.IGNORECASE):
+            raise ValueError(record.getMessage())
+
+
+@contextmanager
+def _converting(format_name: str) -> Iterator[None]:
+    logger, handler = logging.getLogger("ttconv"), _TimingFaults()
+    logger.addHandler(handler)
+    try:
+        yield
+    except Exception as error:  # ttconv has no error type of its own.
+        raise UnreadableError(
+            f"this {format_name} file is damaged ({str(error)[:80]}). Export it again."
+        ) from error
+    finally:
+        logger.removeHandler(handler)
+
+
+def _captions(element: Any, begin: Fraction = Fraction(0), end: Any = None) -> Iterator[Caption]:
+    """Each timed paragraph. An element's times count from its parent's begin."""
+    from ttconv import model
+
+    if element is None:
+        return
+    if element.get_end() is not None:
+        end = begin + element.get_end()
+    begin += element.get_begin() or 0
+    if not isinstance(element, model.P):
+        for child in element:
+            yield from _captions(child, begin, end)
+        return
+    text = _text(element)
+    spans = [child for child in element if isinstance(child, model.Span) and _text(child).strip()]
+    if spans and not element.get_begin():  # The times are on its parts, as in cumulative STL.
+        ends = [span.get_end() for span in spans]
+        end = end if None in ends else begin + max(ends)
+        begin += min(span.get_begin() or 0 for span in spans)
+    if end is not None:
+        yield Caption(float(begin), float(end), text)
+    elif begin:
+        yield Caption(float(begin), float(begin) + speaking_time_s(text), text)
+
+
+def _text(element: Any) -> str:
+    from ttconv import model
+
+    if isinstance(element, model.Text):
+        return str(element.get_text()).replace("\n", " ")
+    if isinstance(element, model.Br):
+        return "\n"
+    return "" if isinstance(element, model.Rt | model.Rp) else "".join(map(_text, element))

@@ -1,0 +1,44 @@
+"""What is read from a subtitle file or track."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..cues import Cue
+from ..timecode import Clock
+
+_CHARACTERS_EACH_SECOND = 10
+
+
+class Caption(NamedTuple):
+    """What is on screen for a time: rows of text without styling, spoken or not."""
+
+    start_s: float
+    end_s: float
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subtitles:
+    cues: tuple[Cue, ...]
+    """The spoken ones in order, timed as in the file."""
+    clock: Clock | None = None
+    """For formats that are timed in timecode: how it was turned into seconds.
+
+    A whole rate says nothing of NTSC or drop-frame counting, which the picture then settles.
+    """
+    programme_start_s: float | None = None
+
+
+class UnreadableError(ValueError):
+    """The cause and the remedy, for the caller to put after the file's name."""
+
+
+def speaking_time_s(text: str) -> float:
+    """How long a slow speaker would take to say it."""
+    return 1 + len(text) / _CHARACTERS_EACH_SECOND
+
+
+def cut_to_speech(caption: Caption) -> Caption:
+    """For captions that stay up until the next one, however long the silence."""
+    latest_s = caption.start_s + 2 * speaking_time_s(caption.text)
+    return caption._replace(end_s=min(caption.end_s, latest_s))

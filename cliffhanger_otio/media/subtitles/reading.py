@@ -1,0 +1,49 @@
+"""Any subtitle file, known by what it holds and not by its extension."""
+
+import re
+from pathlib import Path
+
+from ...errors import InputError
+from ...files import check_input
+from ..companions import is_picture_subtitle
+from ..cues import Cue
+from ..text import MAX_TEXT_BYTES, read_text
+from .document import Subtitles, UnreadableError
+
+_STL_SIGNATURE = re.compile(rb"...STL\d\d\.\d\d", re.DOTALL)
+_SUBSTATION_EVENTS = re.compile(r"^\[Events\]", re.MULTILINE | re.IGNORECASE)
+
+
+def read_subtitles(path: Path) -> list[Cue]:
+    """The spoken cues in order, timed as in the file. Empty where it has no speech."""
+    return list(read_subtitle_file(path).cues)
+
+
+def read_subtitle_file(path: Path) -> Subtitles:
+    check_subtitle_file(path)
+    try:
+        return _parse(path)
+    except UnreadableError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def check_subtitle_file(path: Path) -> None:
+    if is_picture_subtitle(path):
+        raise InputError(f"{path}: these subtitles are pictures, not text. Use an SRT or STL file.")
+    check_input(path, max_bytes=MAX_TEXT_BYTES)
+
+
+def _parse(path: Path) -> Subtitles:
+    from . import broadcast, timed_text
+
+    if _STL_SIGNATURE.match(content := path.read_bytes()):
+        return broadcast.read_stl(content)
+    text = read_text(path)
+    opening = text.lstrip()
+    if opening.startswith("Scenarist_SCC"):
+        return broadcast.read_scc(text)
+    if opening.startswith("<"):
+        return broadcast.read_ttml(opening)
+    if opening.startswith("[") and _SUBSTATION_EVENTS.search(text):
+        return timed_text.read_substation(text)
+    return timed_text.read_srt_or_vtt(text)
