@@ -2,32 +2,60 @@
 
 import importlib
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from ..edit.cut import Cut
 from ..errors import OutputError
 from ..files import atomic
 from ..media.source import Source
+from ..media.timecode import nominal
+from .text import file_name, is_unicode, rate_name
 
 __all__ = ["SUFFIXES", "check_format", "write"]
 
 _MODULES = {
     ".otio": "otio",
+    ".xml": "xmeml",
+    ".fcpxml": "fcpxml",
+    ".edl": "edl",
+    ".csv": "spreadsheet",
+    ".mp4": "preview",
+    ".html": "review",
 }
 SUFFIXES = tuple(_MODULES)
 
 
 def check_format(path: Path, sources: Sequence[Source] = ()) -> None:
     """Refuse an extension that names no format, or sources that the format cannot hold."""
-    if path.suffix.lower() not in _MODULES:
+    suffix = path.suffix.lower()
+    if suffix not in _MODULES:
         raise OutputError(
             f"{path}: the extension names no format. End the name in {', '.join(SUFFIXES)}."
         )
+    rates = sorted({source.rate for source in sources})
+    if suffix == ".edl" and len(rates) > 1:
+        raise OutputError(
+            f"{path}: an EDL has one frame rate, and these episodes run at "
+            f"{' and '.join(map(rate_name, rates))} fps. Write .otio, .xml or .fcpxml instead."
+        )
+    for source in sources:
+        base = nominal(source.rate)
+        if suffix == ".xml" and source.rate not in (base, Fraction(base * 1000, 1001)):
+            raise OutputError(
+                f"{path}: this format cannot state the {rate_name(source.rate)} fps of "
+                f"{file_name(source)}. Write .otio instead."
+            )
+        if suffix in (".otio", ".xml", ".fcpxml") and not is_unicode(source.link):
+            raise OutputError(
+                f"{path}: the path of {file_name(source)} is not valid Unicode, so no NLE could "
+                "link to it. Rename the file or its folder."
+            )
 
 
 def write(cut: Cut, path: Path) -> None:
     """Write the cut, whole or not at all, in the format that the extension names."""
-    check_format(path, [clip.source for clip in cut.clips])
+    check_format(path, [clip.source for clip in cut.clips + cut.runners_up])
     module = importlib.import_module(f".{_MODULES[path.suffix.lower()]}", __name__)
     with atomic(path) as scratch:
         module.write(cut, scratch)

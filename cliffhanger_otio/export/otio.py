@@ -54,7 +54,7 @@ def _tracks(cut: Cut) -> list[schema.Track]:
     video: list[schema.Track] = []
     audio: list[schema.Track] = []
     rate, first_link = cut.format.rate, 1
-    for layer in layers(cut):
+    for layer in layers(cut, kept_together=TRACK_TYPES):
         track = schema.Track(name=f"Video {len(video) + 1}", kind=schema.TrackKind.Video)
         track.enabled = layer.enabled
         for link, placed in enumerate(layer.pictures, first_link):

@@ -1,16 +1,27 @@
 """Users' words and paths, in forms that no format takes for its own syntax."""
 
 import re
+from fractions import Fraction
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 
 from ..media.source import Source
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+_UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 
 
 def one_line(text: str) -> str:
     """Text with a space for each run of line breaks, controls and characters that XML forbids."""
     return _UNPRINTABLE.sub(" ", text).strip()
+
+
+def is_unicode(text: str) -> bool:
+    return not _UNDECODED_BYTE.search(text)
+
+
+def rate_name(rate: Fraction) -> str:
+    """23.976, 25, 29.97."""
+    return f"{float(rate):.5g}"
 
 
 def linked_path(source: Source) -> PurePath:

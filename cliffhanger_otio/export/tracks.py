@@ -1,11 +1,16 @@
 """The cut laid out on an NLE's tracks, with every channel of its sound."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
 
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
+
+T = TypeVar("T")
 
 TRACK_TYPES = {1: "Mono", 2: "Stereo", 6: "5.1"}
 """The channel counts for which Resolve and Premiere both have a kind of track."""
@@ -36,24 +41,39 @@ class Layer:
     enabled: bool
 
 
-def layers(cut: Cut) -> list[Layer]:
-    """The cut itself, then the runners-up."""
+def layers(cut: Cut, *, kept_together: Container[int]) -> list[Layer]:
+    """The cut, then the runners-up. Source tracks of other channel counts are split to mono."""
     return [
-        Layer(pictures, _sound_tracks(pictures), enabled=index == 0)
+        Layer(pictures, _sound_tracks(pictures, kept_together), enabled=index == 0)
         for index, pictures in enumerate([cut.track, *cut.runner_up_tracks])
     ]
+
+
+def by_clip(track: list[Placed], things: Iterable[tuple[int, T]]) -> list[list[T]]:
+    """Sort things, each given with its timeline frame, into the clips that cover them."""
+    starts = [placed.record.start for placed in track]
+    covered: list[list[T]] = [[] for _ in track]
+    for frame, thing in things:
+        covered[bisect_right(starts, frame) - 1].append(thing)
+    return covered
+
+
+def source_frame(placed: Placed, frame: int, rate: Fraction) -> int:
+    """The source frame on screen at a frame of a timeline of that rate."""
+    elapsed = (frame - placed.record.start) * placed.clip.source.rate / rate
+    return placed.clip.span.start + int(elapsed)
 
 
 def channel_count(source: Source) -> int:
     return sum(track.channels for track in source.audio)
 
 
-def _sound_tracks(pictures: list[Placed]) -> list[SoundTrack]:
+def _sound_tracks(pictures: list[Placed], kept_together: Container[int]) -> list[SoundTrack]:
     """Sources share tracks of the same kind only: mono on a stereo track plays on one side."""
     tracks: dict[tuple[int, int], SoundTrack] = {}
     for position, placed in enumerate(pictures):
         used: Counter[int] = Counter()
-        for channels in _channel_groups(placed.clip.source):
+        for channels in _channel_groups(placed.clip.source, kept_together):
             count = len(channels.in_track)
             tracks.setdefault((count, used[count]), SoundTrack(count, {})).clips[position] = (
                 channels
@@ -62,11 +82,10 @@ def _sound_tracks(pictures: list[Placed]) -> list[SoundTrack]:
     return list(tracks.values())
 
 
-def _channel_groups(source: Source) -> Iterator[Channels]:
-    """Each source track whole, or as mono channels where no kind of track fits it."""
+def _channel_groups(source: Source, kept_together: Container[int]) -> Iterator[Channels]:
     before = 0
     for index, track in enumerate(source.audio):
-        count = track.channels if track.channels in TRACK_TYPES else 1
+        count = track.channels if track.channels in kept_together else 1
         for first in range(0, track.channels, count):
             in_file = before + first
             yield Channels(index, range(first, first + count), range(in_file, in_file + count))

@@ -1,0 +1,47 @@
+"""A CSV table of the cut, a row to a clip."""
+
+import csv
+from pathlib import Path
+
+from ..edit.cut import Cut, Placed
+from ..media.timecode import Clock, to_seconds
+from .moments import moments
+from .text import file_name, one_line, rate_name
+
+
+def write(cut: Cut, path: Path) -> None:
+    rows = [_row(placed, marker, cut.clock) for placed, marker in moments(cut)]
+    # Excel reads UTF-8 only after a byte order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _row(placed: Placed, marker: str, record: Clock) -> dict[str, object]:
+    clip, source = placed.clip, placed.clip.source
+    return {
+        "rank": clip.rank,
+        "score": None if clip.score is None else f"{clip.score:.3f}",
+        "source": _literal(file_name(source)),
+        "source_in": source.clock.timecode(clip.span.start),
+        "source_out": source.clock.timecode(clip.span.end),
+        "record_in": record.timecode(placed.record.start),
+        "record_out": record.timecode(placed.record.end),
+        "text": _literal(clip.text),
+        "reasons": _literal(", ".join(clip.reasons)),
+        "marker": _literal(marker),
+        "start_frame": clip.span.start,
+        "end_frame": clip.span.end,
+        "start_s": f"{to_seconds(clip.span.start, source.rate):.3f}",
+        "end_s": f"{to_seconds(clip.span.end, source.rate):.3f}",
+        "fps": rate_name(source.rate),
+        "reel": _literal(source.reel or ""),
+        "path": _literal(source.link),
+    }
+
+
+def _literal(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    line = one_line(text)
+    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line
