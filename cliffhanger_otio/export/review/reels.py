@@ -1,0 +1,124 @@
+"""The page's pictures: a thumbnail for each clip, and one small movie for each list of clips."""
+
+import io
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...edit.cut import Clip, Cut
+from ...media.seek import read_stills
+from ...media.timecode import Span, to_frames, to_seconds
+from ...progress import task
+from ..moments import moments
+from ..preview import Size, encode, frame_size
+
+_MOVIE_SIDE = 768
+_THUMBNAIL_SIDE = 384
+_CLIP_LIMIT_S = 60
+_SHORTEST_EXCERPT_S = 3
+_SOUND_BIT_RATE = 64_000
+_PICTURE_BIT_RATE_LIMIT = 2_000_000
+
+
+@dataclass(frozen=True)
+class _Allowance:
+    """What a movie may take. Together they keep the page small enough to send by e-mail."""
+
+    seconds: int
+    megabytes: int
+
+
+_CUT_ALLOWANCE = _Allowance(seconds=240, megabytes=8)
+_RUNNER_UP_ALLOWANCE = _Allowance(seconds=120, megabytes=3)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    clip: Clip
+    label: str
+    """Its rank, or failing that its place in the list."""
+    title: str
+    jpeg: bytes
+    plays_s: tuple[float, float] | None
+    """Where it lies in the reel's movie, if there was room."""
+    shortened: bool
+
+    @property
+    def seconds(self) -> float:
+        return to_seconds(self.clip.span.frames, self.clip.source.rate)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reel:
+    key: str
+    heading: str
+    cards: list[Card]
+    mp4: bytes
+    frame_s: float
+
+
+def reels(cut: Cut) -> list[Reel]:
+    """The cut, or a whole episode's marked moments, and then any runners-up."""
+    listed = [(placed.clip, name) for placed, name in moments(cut)]
+    heading = "Marked moments" if any(name for _, name in listed) else "The cut"
+    made = [_reel("cut", heading, listed, _CUT_ALLOWANCE)]
+    if cut.runners_up:
+        spare = [(clip, "") for clip in cut.runners_up]
+        made.append(_reel("spare", "Runners-up", spare, _RUNNER_UP_ALLOWANCE))
+    return made
+
+
+def _reel(key: str, heading: str, listed: list[tuple[Clip, str]], allowance: _Allowance) -> Reel:
+    movie = Cut(name=heading, clips=_excerpts([clip for clip, _ in listed], allowance.seconds))
+    rate, track = movie.format.rate, movie.track
+    cards = []
+    with task("Making thumbnails", len(listed)) as advance:
+        for index, (clip, title) in enumerate(listed):
+            played = track[index] if index < len(track) else None
+            card = Card(
+                clip=clip,
+                label=str(clip.rank or index + 1),
+                title=title,
+                jpeg=_thumbnail(clip),
+                plays_s=played
+                and (to_seconds(played.record.start, rate), to_seconds(played.record.end, rate)),
+                shortened=played is not None and played.clip.span != clip.span,
+            )
+            cards.append(card)
+            advance(1)
+    mp4 = _encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance)
+    return Reel(key=key, heading=heading, cards=cards, mp4=mp4, frame_s=to_seconds(1, rate))
+
+
+def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
+    """The clips, with the longest cut short until all fit, and the last left out if none can."""
+    clips = clips[: total_s // _SHORTEST_EXCERPT_S]
+    lengths_s = [to_seconds(clip.span.frames, clip.source.rate) for clip in clips]
+    limit_s = next(
+        limit_s
+        for limit_s in range(_CLIP_LIMIT_S, 0, -1)
+        if sum(min(length_s, limit_s) for length_s in lengths_s) <= total_s
+    )
+    ends = (min(c.span.end, c.span.start + to_frames(limit_s, c.source.rate)) for c in clips)
+    return tuple(
+        replace(c, span=Span(c.span.start, end)) for c, end in zip(clips, ends, strict=True)
+    )
+
+
+def _thumbnail(clip: Clip) -> bytes:
+    size = frame_size(clip.source.display_size, _THUMBNAIL_SIDE)
+    (still,) = read_stills(clip.source, [sum(clip.span) // 2], size)
+    jpeg = io.BytesIO()
+    still.save(jpeg, "JPEG", quality=78, optimize=True)
+    return jpeg.getvalue()
+
+
+def _encoded(movie: Cut, size: Size, allowance: _Allowance) -> bytes:
+    fitting = allowance.megabytes * 8e6 / to_seconds(movie.frames, movie.format.rate)
+    bit_rate = str(min(int(fitting) - _SOUND_BIT_RATE, _PICTURE_BIT_RATE_LIMIT))
+    x264 = {"crf": "25", "maxrate": bit_rate, "bufsize": bit_rate}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "reel.mp4")
+        encode(movie, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE)
+        return path.read_bytes()
