@@ -1,16 +1,23 @@
 """When someone is speaking, by Silero VAD."""
 
 import os
+from fractions import Fraction
 from importlib.metadata import distribution
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
-from ..media.spans import Floats
+from ..media.spans import Floats, moving_mean, runs
+from ..media.timecode import to_frames
+
+Times = NDArray[np.float64]
 
 SAMPLE_RATE = 16000
 VOICE_HOP = 512
 
+_LIKELY, _CERTAIN = 0.25, 0.5
+_SMOOTHING_S, _BREATH_S = 0.15, 0.25
 _CONTEXT = 64
 _MODEL = "silero_vad/data/silero_vad_16k_sequence.onnx"
 
@@ -40,3 +47,17 @@ class VoiceDetector:
             ["speech_probs", "hn", "cn"], {"input": hops, "h": self._hidden, "c": self._cell}
         )
         return np.asarray(speech, dtype=np.float32).reshape(-1)
+
+
+def utterances(speech: Floats, rate: Fraction) -> Times:
+    """Rows of start and end seconds: each stretch of likely speech that is somewhere certain."""
+    smooth = moving_mean(speech, to_frames(_SMOOTHING_S, rate))
+    certain = np.concatenate([[0], np.cumsum(smooth > _CERTAIN)])
+    found: list[list[int]] = []
+    for start, end in runs(smooth > _LIKELY):
+        if found and start - found[-1][1] < to_frames(_BREATH_S, rate):
+            found[-1][1] = end
+        else:
+            found.append([start, end])
+    spans = np.array(found, dtype=np.int64).reshape(-1, 2)
+    return spans[certain[spans[:, 1]] > certain[spans[:, 0]]] / float(rate)

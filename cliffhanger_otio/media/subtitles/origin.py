@@ -47,35 +47,38 @@ def _recounted(subtitles: Subtitles, own: Clock, picture: Clock) -> Subtitles:
 
 
 def _origin_s(subtitles: Subtitles, source: Source | None) -> float:
-    """Of the likely origins, the one that puts most cues on the picture. A tie takes the first."""
     starts = [cue.start_s for cue in subtitles.cues]
     clock = subtitles.clock or _WALL_CLOCK
-    stated = [subtitles.programme_start_s] if subtitles.programme_start_s else []
-    broadcast = stated + _opening_hours(starts, clock)
+    programme_s = _programme_start_s(starts, clock, stated_s=subtitles.programme_start_s)
     if source is None:
-        return next((origin for origin in broadcast if origin <= starts[-1]), 0)
-    embedded = _picture_start_s(source.clock, clock)
-    if subtitles.clock or embedded >= _HALF_HOUR_S:
-        origins = [embedded, *broadcast, 0] if embedded else [*broadcast, 0]
-    else:
-        origins = [0, *broadcast, embedded]
+        return programme_s
     length_s = to_seconds(source.frames, source.rate)
 
     def on_picture(origin_s: float) -> int:
         return bisect_left(starts, origin_s + length_s) - bisect_left(starts, origin_s - _EARLY_S)
 
-    return max(origins, key=on_picture)
+    embedded_s = _picture_start_s(source.clock, clock)
+    if programme_s:
+        if abs(embedded_s - programme_s) < embedded_s and on_picture(embedded_s):
+            return embedded_s
+        late_in_a_long_video = not subtitles.clock and on_picture(0) == len(starts)
+        return 0 if late_in_a_long_video else programme_s
+    if subtitles.clock:
+        return max(embedded_s, 0, key=on_picture)
+    return embedded_s if on_picture(embedded_s) == len(starts) > on_picture(0) else 0
 
 
-def _opening_hours(starts: list[float], clock: Clock) -> list[float]:
-    """The whole hour in which the cues begin, but for a few on the leader."""
+def _programme_start_s(starts: list[float], clock: Clock, *, stated_s: float | None) -> float:
+    """The stated start, or else the whole hour, before which there are only a leader's cues."""
     leader = min(_MOST_LEADER_CUES, len(starts) // 2)
-    hour = math.floor((starts[leader] + _EARLY_S) / 3600)
+    opening_s = starts[leader] + _EARLY_S
+    if stated_s and stated_s <= opening_s < stated_s + 3600:
+        return stated_s
+    hour = math.floor(opening_s / 3600)
     # A leader's cues sit at midnight or just before the programme. Any others are its lines.
-    early = [start for start in starts[:leader] if start < hour * 3600 - _PRE_ROLL_S]
-    if not 0 < hour < 24 or any(start > _PRE_ROLL_S for start in early):
-        return []
-    return [to_seconds(clock.frame(f"{hour:02}:00:00:00"), clock.rate)]
+    if hour > 23 or any(_PRE_ROLL_S < s < hour * 3600 - _PRE_ROLL_S for s in starts[:leader]):
+        return 0
+    return to_seconds(clock.frame(f"{hour:02}:00:00:00"), clock.rate)
 
 
 def _picture_start_s(picture: Clock, clock: Clock) -> float:

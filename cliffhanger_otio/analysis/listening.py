@@ -1,0 +1,93 @@
+"""Whisper, run over the speech of one episode."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..errors import InputError
+from ..media.cues import Cue
+from ..media.decode import decode_sound
+from ..media.languages import same_language
+from ..media.source import Source
+from ..media.spans import Floats
+from ..progress import Advance, task
+from .encoders import pick_device
+from .episode import Sound
+from .passages import Window, pack, samples_of
+from .sentences import sentence_cues
+from .voice import SAMPLE_RATE, utterances
+from .whisper import STEP_S, WINDOW_SAMPLES, Hearing, Whisper
+from .words import Word, timed_words
+
+_BATCH = 8
+_SURELY_THAT_LANGUAGE = 0.95
+_NO_SPEECH = 0.6
+
+
+def listen(
+    source: Source, sound: Sound, folder: Path, *, language: str | None, device: str
+) -> tuple[Cue, ...]:
+    spoken = utterances(sound.speech, source.rate)
+    windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_SAMPLES / SAMPLE_RATE)
+    minutes, seconds = divmod(math.ceil(sum(window.length_s for window in windows)), 60)
+    description = f"Transcribing {minutes}:{seconds:02} of speech (--no-transcribe skips this)"
+    with task(description, len(windows)) as advance, torch.inference_mode():
+        listener = _Listener(Whisper(folder, pick_device(device)), language)
+        words = list(listener.words(windows, decode_sound(source), advance))
+    return sentence_cues(words, sound, source.rate)
+
+
+class _Listener:
+    def __init__(self, whisper: Whisper, language: str | None) -> None:
+        self._whisper = whisper
+        self._votes = np.zeros(len(whisper.languages))
+        self._language = next((n for n in whisper.languages if same_language(n, language)), None)
+        if language and self._language is None:
+            raise InputError(
+                f"Speech recognition does not know the language {language}. "
+                "Give subtitles with --subtitles, or use --no-transcribe."
+            )
+
+    def words(
+        self, windows: list[Window], sound: Iterator[Floats], advance: Advance
+    ) -> Iterator[Word]:
+        samples = samples_of(windows, sound)
+        for numbers in np.array_split(np.arange(len(windows)), math.ceil(len(windows) / _BATCH)):
+            encoded = []
+            for window_samples in islice(samples, len(numbers)):
+                encoded.append(self._whisper.encode(window_samples))
+                advance(0.5)
+            hearings = {}
+            for row, hearing in self._whisper.decode(torch.cat(encoded), self._choose_languages):
+                hearings[row] = hearing
+                advance(0.5)
+            for row, number in enumerate(numbers):
+                yield from self._words_in(windows[number], hearings[row])
+
+    def _choose_languages(self, odds: Floats) -> list[str]:
+        """A window is in the language of the episode so far, unless it is plainly in another."""
+        if self._language:
+            return [self._language] * len(odds)
+        names = list(self._whisper.languages)
+        self._votes += (odds**2).sum(axis=0)
+        return [
+            names[(row if row.max() > _SURELY_THAT_LANGUAGE else self._votes).argmax()]
+            for row in odds
+        ]
+
+    def _words_in(self, window: Window, hearing: Hearing) -> list[Word]:
+        if not hearing.tokens or hearing.no_speech > _NO_SPEECH:
+            return []
+        words = timed_words(
+            hearing.tokens,
+            hearing.log_probabilities,
+            hearing.attention[:, : math.ceil(window.length_s / STEP_S)],
+            spell=self._whisper.tokenizer.decode,
+            step_s=STEP_S,
+        )
+        return [replace(word, at_s=window.episode_time_s(word.at_s)) for word in words]

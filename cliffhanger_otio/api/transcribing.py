@@ -1,0 +1,63 @@
+"""An episode's speech as subtitles."""
+
+from ..analysis.episode import AnalysisOptions
+from ..errors import InputError, OutputError
+from ..files import PathLike, absolute, check_output, write_atomically
+from ..media.cues import Cue
+from ..progress import task
+
+_FORMATS = {".srt": "srt", ".vtt": "vtt"}
+
+
+def transcribe(
+    episode: PathLike,
+    output: PathLike | None = None,
+    *,
+    options: AnalysisOptions | None = None,
+    force: bool = False,
+) -> tuple[Cue, ...]:
+    """Recognise the speech, whatever subtitles there are, and write it to `.srt` or `.vtt`."""
+    from ..analysis.sound import SoundMeter
+    from ..analysis.speech import recognise
+    from ..media.decode import SAMPLE_RATE, decode_sound
+    from ..media.probe import probe
+
+    path, options = absolute(episode), options or AnalysisOptions()
+    target = None if output is None else absolute(output)
+    if target:
+        if target.suffix.lower() not in _FORMATS:
+            raise OutputError(f"{target}: this is not a subtitle name. End it with .srt or .vtt.")
+        check_output(target, inputs=[path], force=force)
+    source = probe(
+        path,
+        audio_track=options.audio_track,
+        language=options.language,
+        allow_truncated=options.allow_truncated,
+    )
+    if not source.audio:
+        raise InputError(f"{path}: it has no sound. Give a copy with the dialogue.")
+    meter = SoundMeter()
+    with task(f"Finding the speech in {path.name}", float(source.frames / source.rate)) as advance:
+        for samples in decode_sound(source):
+            meter.feed(samples)
+            advance(len(samples) / SAMPLE_RATE)
+    cues = recognise(source, meter.finish(source.frames, source.rate), options)
+    if target:
+        if not cues:
+            raise InputError(
+                f"{path}: no speech was heard, so nothing was written. "
+                "If the dialogue is on another track, name it with --audio-track."
+            )
+        write_atomically(target, _as_text(cues, _FORMATS[target.suffix.lower()]).encode())
+    return cues
+
+
+def _as_text(cues: tuple[Cue, ...], format_name: str) -> str:
+    import pysubs2
+
+    subtitles = pysubs2.SSAFile()
+    subtitles.events = [
+        pysubs2.SSAEvent(start=round(c.start_s * 1000), end=round(c.end_s * 1000), text=c.text)
+        for c in cues
+    ]
+    return subtitles.to_string(format_name, keep_ssa_tags=True)
