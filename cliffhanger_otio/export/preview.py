@@ -66,7 +66,7 @@ def encode(
                 if isinstance(frame, av.VideoFrame):
                     movie.mux(video.encode(frame))
                     advance(1)
-                else:
+                elif isinstance(frame, av.AudioFrame):
                     movie.mux(audio.encode(frame))
         movie.mux(video.encode())
         movie.mux(audio.encode())

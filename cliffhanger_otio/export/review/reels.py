@@ -75,15 +75,14 @@ def _reel(key: str, heading: str, listed: list[tuple[Clip, str]], allowance: _Al
     cards = []
     with task("Making thumbnails", len(listed)) as advance:
         for index, (clip, title) in enumerate(listed):
-            played = track[index] if index < len(track) else None
+            played = track[index].record if index < len(track) else None
             card = Card(
                 clip=clip,
                 label=str(clip.rank or index + 1),
                 title=title,
                 jpeg=_thumbnail(clip),
-                plays_s=played
-                and (to_seconds(played.record.start, rate), to_seconds(played.record.end, rate)),
-                shortened=played is not None and played.clip.span != clip.span,
+                plays_s=played and (to_seconds(played.start, rate), to_seconds(played.end, rate)),
+                shortened=played is not None and track[index].clip.span != clip.span,
             )
             cards.append(card)
             advance(1)
