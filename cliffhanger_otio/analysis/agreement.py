@@ -15,7 +15,7 @@ _SCENE_STEPS = 200
 _STEPS_EACH_SAMPLE = 12
 _SAMPLES_EACH_LINE = 5
 _PERFECT = 0.9
-_NEAR_S = 20
+NEAR_S = 20
 _FAR_HANDICAP = 1.2
 _ONSET_REACH_S = 0.7
 _CUSTOMARY_LEAD_S = 0.1
@@ -32,6 +32,7 @@ class Speech:
     """What is heard in an episode, against which lines are tried. Lines are in order."""
 
     def __init__(self, utterances: Times, length_s: float) -> None:
+        self.length_s, self.talk_s = length_s, float(np.diff(utterances).sum())
         self._onsets_s = utterances[:, 0]
         self._heard = _covered(utterances, int(length_s / _STEP_S))
         self._detail = _detail(self._heard)
@@ -39,8 +40,8 @@ class Speech:
     def best_match(self, lines: Times) -> Match:
         """The likeliest shift. A long one has more rivals, so its evidence is marked down."""
         shifts_s, evidence = self._evidence(lines)
-        evidence -= _FAR_HANDICAP * np.clip(abs(shifts_s) / _NEAR_S - 1, 0, 1)
-        best = int(np.argmax(evidence - 0.01 * np.minimum(abs(shifts_s), _NEAR_S)))
+        evidence -= _FAR_HANDICAP * np.clip(abs(shifts_s) / NEAR_S - 1, 0, 1)
+        best = int(np.argmax(evidence - 0.01 * np.minimum(abs(shifts_s), NEAR_S)))
         return Match(self._onto_onsets(lines, float(shifts_s[best])), float(evidence[best]))
 
     def evidence_as_given(self, lines: Times) -> float:
@@ -52,11 +53,16 @@ class Speech:
         return np.diff(sums[_steps(lines, len(self._detail))], axis=1)[:, 0]
 
     def agreement(self, lines: Times) -> tuple[float, float]:
-        """Where the lines are: 0 by chance, 1 at best for so much talk. Then its standard error."""
-        first, last = _steps(np.array([lines.min(), lines.max()]), len(self._heard))
-        heard, shown = self._heard[first:last], _covered(lines, last)[first:]
-        if last == first or not (heard.std() and shown.std()):
-            return 0, np.inf
+        """0 by chance, and 1 at best for these amounts of talk. Then its standard error.
+
+        Subtitles may be for a part only, so they answer for no more than their own length.
+        """
+        length = round(np.ptp(lines) / _STEP_S)
+        first = max(0, min(round(lines.min() / _STEP_S), len(self._heard) - length))
+        part = slice(first, first + length)
+        heard, shown = self._heard[part], _covered(lines, len(self._heard))[part]
+        if not (length and heard.std() and shown.std()):
+            return 1, np.inf
         less, more = sorted([heard.mean(), shown.mean()])
         highest = np.sqrt(less * (1 - more) / (more * (1 - less)))
         error = np.sqrt(_STEPS_EACH_SAMPLE / len(heard))
@@ -80,6 +86,7 @@ class Speech:
             (ends - starts) / _STEPS_EACH_SAMPLE,
             _SAMPLES_EACH_LINE * np.minimum(line_count, onset_count),
         )
+        samples[(ends - starts) * 2 < min(len(shown), len(heard))] = 0
         return lags * _STEP_S - origin_s, np.arctanh(correlation) * np.sqrt(samples)
 
     def _onto_onsets(self, lines: Times, shift_s: float) -> float:

@@ -11,7 +11,7 @@ import torch
 
 from ..errors import InputError
 from ..media.cues import Cue
-from ..media.decode import decode_sound
+from ..media.decode import SAMPLE_RATE, decode_sound
 from ..media.languages import same_language
 from ..media.source import Source
 from ..media.spans import Floats
@@ -20,7 +20,7 @@ from .encoders import pick_device
 from .episode import Sound
 from .passages import Window, pack, samples_of
 from .sentences import sentence_cues
-from .voice import SAMPLE_RATE, utterances
+from .voice import utterances
 from .whisper import STEP_S, WINDOW_SAMPLES, Hearing, Whisper
 from .words import Word, timed_words
 

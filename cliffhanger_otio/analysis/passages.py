@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..media.decode import SAMPLE_RATE
 from ..media.spans import Floats, moving_mean
 from ..media.timecode import to_frames, to_seconds
-from .voice import SAMPLE_RATE, Times
+from .voice import Times
 
 _BEFORE_S, _AFTER_S = 0.6, 0.4
 _PAUSE_S = 0.3
@@ -32,7 +33,7 @@ class Window:
 def pack(spoken: Times, speech: Floats, rate: Fraction, *, longest_s: float) -> list[Window]:
     """Each utterance with a little air. Unbroken talk is split where it is least like speech."""
     merged: list[list[float]] = []
-    for start_s, end_s in np.clip(spoken + (-_BEFORE_S, _AFTER_S), 0, None).tolist():
+    for start_s, end_s in np.clip(np.add(spoken, (-_BEFORE_S, _AFTER_S)), 0, None).tolist():
         if merged and start_s <= merged[-1][1]:
             merged[-1][1] = end_s
         else:

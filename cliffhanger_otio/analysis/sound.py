@@ -6,9 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from ..media.decode import SAMPLE_RATE
 from ..media.spans import Floats
 from .episode import Sound
-from .voice import SAMPLE_RATE, VOICE_HOP, VoiceDetector
+from .voice import VOICE_HOP, VoiceDetector
 
 BANDS = 32
 SILENCE_DB = -80.0

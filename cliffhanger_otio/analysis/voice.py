@@ -13,7 +13,6 @@ from ..media.timecode import to_frames
 
 Times = NDArray[np.float64]
 
-SAMPLE_RATE = 16000
 VOICE_HOP = 512
 
 _LIKELY, _CERTAIN = 0.25, 0.5
