@@ -176,30 +176,27 @@ def test_another_rate_starts_on_time_and_plays_at_its_own_speed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fields", "sequence", "file", "shape"),
+    ("stored", "pixel", "rotation", "upright", "in_fcp7"),
     [
-        ({"width": 1280, "height": 720}, "1280x720", "1280x720", "square"),
-        (
-            {"width": 1440, "pixel_aspect": Fraction(4, 3)},
-            "1920x1080",
-            "1440x1080",
-            "HD-(1440x1080)",
-        ),
-        ({"rotation": 90}, "1080x1920", "1080x1920", "square"),
+        ((1280, 720), Fraction(1), 0, (1280, 720), "1280 720 FALSE square"),
+        ((1920, 1080), Fraction(1), 90, (1080, 1920), "1080 1920 FALSE square"),
+        ((1440, 1080), Fraction(4, 3), 0, (1440, 1080), "1440 1080 FALSE HD-(1440x1080)"),
+        ((720, 576), Fraction(64, 45), 0, (720, 576), "720 576 TRUE PAL-601"),
+        ((960, 1080), Fraction(2), 0, (960, 1080), "1920 1080 FALSE square"),
     ],
 )
-def test_the_sequence_and_the_file_state_their_frame_size(tmp_path, fields, sequence, file, shape):
-    cut = cut_of(clip(source(**fields)))
+def test_the_sequence_has_the_files_frame(tmp_path, stored, pixel, rotation, upright, in_fcp7):
+    media = source(width=stored[0], height=stored[1], pixel_aspect=pixel, rotation=rotation)
+    cut, tags = cut_of(clip(media)), ("width", "height", "anamorphic", "pixelaspectratio")
     pictures = xml(cut, tmp_path / "cut.xml").findall(".//samplecharacteristics[width]")
-    assert [f"{p.findtext('width')}x{p.findtext('height')}" for p in pictures] == [sequence, file]
-    assert [p.findtext("pixelaspectratio") for p in pictures] == ["square", shape]
-    root = xml(cut, tmp_path / "cut.fcpxml")
-    sizes = {f.get("id"): f"{f.get('width')}x{f.get('height')}" for f in root.iter("format")}
-    used = [sizes[root.find(f".//{tag}").get("format")] for tag in ("sequence", "asset")]
-    assert used == [sequence, file]
+    assert [" ".join(map(picture.findtext, tags)) for picture in pictures] == [in_fcp7] * 2
+    (shared_format,) = xml(cut, tmp_path / "cut.fcpxml").iter("format")
+    numbers = [int(shared_format.get(name, 1)) for name in ("width", "height", "paspH", "paspV")]
+    assert numbers == [*upright, *pixel.as_integer_ratio()]
     stack = json.loads(written(cut, tmp_path / "cut.otio").read_text())["tracks"]
-    size = stack["metadata"]["PremierePro_OTIO"]["VideoResolution"]
-    assert "{width}x{height}".format(**size) == sequence
+    settings = stack["metadata"]["PremierePro_OTIO"]
+    assert settings["VideoResolution"] == {"width": upright[0], "height": upright[1]}
+    assert settings["PixelAspectRatio"]["numerator"] == pixel.numerator
 
 
 @pytest.mark.parametrize(

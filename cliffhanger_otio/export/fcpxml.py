@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
 from .text import file_name, one_line
-from .tracks import by_clip, channel_count, source_frame
-from .xml_tree import add, host_and_path, save, timecode_format, upright_raster
+from .tracks import by_clip, channel_count, source_frame, upright_raster
+from .xml_tree import add, host_and_path, save, timecode_format
 
 _VERSION = "1.8"
 _CONFORMABLE_RATES = {"23.98", "24", "25", "29.97", "30", "47.95", "48", "50", "59.94", "60"}
@@ -24,7 +24,7 @@ def write(cut: Cut, path: Path) -> None:
     sequence = add(
         project,
         "sequence",
-        format=resources.format(cut.format, cut.format.display_size, Fraction(1)),
+        format=resources.format(cut.format),
         duration=_time(cut.frames / rate),
         tcStart=_time(cut.clock.start_frame / rate),
         tcFormat=timecode_format(cut.clock),
@@ -66,7 +66,8 @@ class _Resources:
         self._formats: dict[tuple[object, ...], str] = {}
         self._assets: dict[Source, Element] = {}
 
-    def format(self, source: Source, size: tuple[int, int], pixel_aspect: Fraction) -> str:
+    def format(self, source: Source) -> str:
+        size, pixel_aspect = upright_raster(source)
         attributes = {
             "frameDuration": _time(1 / source.rate),
             "fieldOrder": _FIELD_ORDERS.get(source.field_order),
@@ -108,7 +109,7 @@ class _Resources:
         return clip
 
     def _add_asset(self, source: Source) -> Element:
-        format_id = self.format(source, *upright_raster(source))
+        format_id = self.format(source)
         host, path = host_and_path(source)
         asset = add(
             self._element,

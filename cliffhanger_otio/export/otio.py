@@ -11,7 +11,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from ..edit.cut import Cut, Marker, Placed
 from ..media.timecode import Span
 from .text import file_name, one_line
-from .tracks import TRACK_TYPES, Channels, Layer, SoundTrack, layers
+from .tracks import TRACK_TYPES, Channels, Layer, SoundTrack, layers, upright_raster
 
 _RESOLVE = "Resolve_OTIO"
 _PREMIERE = "PremierePro_OTIO"
@@ -41,10 +41,13 @@ def write(cut: Cut, path: Path) -> None:
 
 
 def _sequence_settings(cut: Cut) -> dict[str, Any]:
-    width, height = cut.format.display_size
+    (width, height), shape = upright_raster(cut.format)
     return {
         "AudioFrameRate": 48000.0,
-        "PixelAspectRatio": {"denominator": 1.0, "numerator": 1.0},
+        "PixelAspectRatio": {
+            "denominator": float(shape.denominator),
+            "numerator": float(shape.numerator),
+        },
         "VideoFrameRate": float(cut.format.rate),
         "VideoResolution": {"height": height, "width": width},
     }

@@ -12,8 +12,8 @@ from ..edit.cut import Cut, Placed
 from ..media.source import Source
 from ..media.timecode import Clock, nominal
 from .text import file_name
-from .tracks import TRACK_TYPES, Layer, SoundTrack, channel_count, layers
-from .xml_tree import add, add_fields, host_and_path, save, timecode_format, upright_raster
+from .tracks import TRACK_TYPES, Layer, SoundTrack, channel_count, layers, upright_raster
+from .xml_tree import add, add_fields, host_and_path, save, timecode_format
 
 # The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.
 _PIXEL_SHAPES = {
@@ -25,6 +25,8 @@ _PIXEL_SHAPES = {
     Fraction(4, 3): ("HD-(1440x1080)", False),
     Fraction(3, 2): ("HD-(1280x1080)", False),
 }
+_SHAPE_TOLERANCE = 0.03
+"""SD pixels are stated for 704 or for 720 of them to a line, which is 2.4% apart."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class _Media:
         self._files: dict[Source, int] = {}
         self._items = 0
         self._video, self._audio = add(media, "video"), add(media, "audio")
-        _add_picture_format(add(self._video, "format"), first, first.display_size, Fraction(1))
+        _add_picture_format(add(self._video, "format"), first)
         add(self._audio, "numOutputChannels", 2)
         _add_sound_format(add(self._audio, "format"), 48000)
 
@@ -147,7 +149,7 @@ def _describe_file(file: Element, source: Source) -> None:
     if source.reel:
         add(add(timecode, "reel"), "name", source.reel)
     media = add(file, "media")
-    _add_picture_format(add(media, "video"), source, *upright_raster(source))
+    _add_picture_format(add(media, "video"), source)
     if source.audio:
         audio = add(media, "audio")
         _add_sound_format(audio, source.audio[0].sample_rate)
@@ -173,10 +175,12 @@ def _add_timecode(parent: Element, clock: Clock) -> Element:
     return timecode
 
 
-def _add_picture_format(
-    parent: Element, source: Source, size: tuple[int, int], pixel_aspect: Fraction
-) -> None:
-    name, widescreen = _PIXEL_SHAPES[min(_PIXEL_SHAPES, key=lambda s: abs(s - pixel_aspect))]
+def _add_picture_format(parent: Element, source: Source) -> None:
+    size, pixel_aspect = upright_raster(source)
+    shape = min(_PIXEL_SHAPES, key=lambda named: abs(named - pixel_aspect))
+    if abs(shape / pixel_aspect - 1) > _SHAPE_TOLERANCE:
+        size, shape = source.display_size, Fraction(1)
+    name, widescreen = _PIXEL_SHAPES[shape]
     picture = add(parent, "samplecharacteristics")
     _add_rate(picture, source.rate)
     add_fields(picture, width=size[0], height=size[1], anamorphic=widescreen, pixelaspectratio=name)

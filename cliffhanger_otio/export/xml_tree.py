@@ -1,6 +1,5 @@
 """What the two XML formats share."""
 
-from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -38,13 +37,6 @@ def host_and_path(source: Source) -> tuple[str, str]:
 
 def timecode_format(clock: Clock) -> str:
     return "DF" if clock.drop_frame else "NDF"
-
-
-def upright_raster(source: Source) -> tuple[tuple[int, int], Fraction]:
-    """A file's width and height as an NLE lists them, and the shape of its pixels."""
-    if source.rotation % 180:
-        return (source.height, source.width), 1 / source.pixel_aspect
-    return (source.width, source.height), source.pixel_aspect
 
 
 def save(root: Element, path: Path) -> None:
