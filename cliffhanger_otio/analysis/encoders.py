@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, ModelError
 from ..progress import log
@@ -33,12 +33,33 @@ class Encoder:
             return Path(str(found[0])).parent
         return self._download()
 
+    def load(self, architecture: Any, device: "torch.device", dtype: "torch.dtype") -> Any:
+        """The part of the weights that a `transformers` class uses, ready for inference."""
+        from transformers.utils import logging
+
+        folder = self.folder()
+        verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            network = architecture.from_pretrained(folder, dtype=dtype, local_files_only=True)
+        except Exception as error:  # Each file's reader has errors of its own.
+            raise ModelError(
+                f"{folder}: the encoder cannot be loaded ({type(error).__name__}). "
+                "Delete this folder, and fetch it again."
+            ) from error
+        finally:
+            logging.set_verbosity(verbosity)
+            if had_bars:
+                logging.enable_progress_bar()
+        return network.to(device).eval()
+
     def _offline_folder(self, root: Path) -> Path:
         folder = root / self.name
         if not all((folder / file).is_file() for file in self.files):
             raise ModelError(
-                f"{folder}: the encoder {self.name} is missing or incomplete. Run "
-                f"`cliffhanger fetch FOLDER` on a machine with internet, or unset {FOLDER_VARIABLE}."
+                f"{folder}: the encoder is missing or incomplete. Run `cliffhanger fetch FOLDER` "
+                f"on a machine with internet, or unset {FOLDER_VARIABLE}."
             )
         return folder
 
@@ -75,7 +96,17 @@ def pick_dtype(device: "torch.device") -> "torch.dtype":
 
     if device.type != "cpu":
         return torch.float16
-    native = torch.backends.cpu.get_cpu_capability() == "AVX512" and (
-        torch.cpu._is_avx512_bf16_supported()
-    )
+    native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def onnx_session(model: str | bytes) -> Any:
+    """An ONNX Runtime session that runs on the calling thread, and reports to nobody."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read on import.
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..media.source import Source
 from ..media.spans import Floats
-from ..media.timecode import Clock, Span
+from ..media.timecode import Clock, Span, frames_at
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +24,7 @@ class Clip:
     reasons: tuple[str, ...] = ()
 
     def length_at(self, rate: Fraction) -> int:
-        """Whole frames on a timeline of that rate. Rounded down, so as never to overrun."""
-        return max(1, int(self.span.frames * rate / self.source.rate))
+        return frames_at(self.span.frames, self.source.rate, rate)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +56,7 @@ class Curves:
 
 @dataclass(frozen=True, kw_only=True)
 class Cut:
-    """Clips end to end. The timeline takes its rate and frame size from the first."""
+    """Clips end to end."""
 
     name: str
     clips: tuple[Clip, ...]
@@ -65,6 +64,8 @@ class Cut:
     """Within reach on disabled tracks above the cut, and never played."""
     markers: tuple[Marker, ...] = ()
     curves: tuple[Curves, ...] = ()
+    like: Source | None = None
+    """The source that sets the timeline's rate and frame size, if not the first clip's."""
 
     def __post_init__(self) -> None:
         if not self.clips:
@@ -75,7 +76,7 @@ class Cut:
 
     @property
     def format(self) -> Source:
-        return self.clips[0].source
+        return self.like or self.clips[0].source
 
     @property
     def clock(self) -> Clock:

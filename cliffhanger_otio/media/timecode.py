@@ -40,6 +40,11 @@ def to_seconds(frames: float, rate: Fraction) -> float:
     return frames * rate.denominator / rate.numerator
 
 
+def frames_at(frames: int, rate: Fraction, other_rate: Fraction) -> int:
+    """A length in whole frames of another rate. Rounded down, so as never to overrun."""
+    return frames if rate == other_rate else max(1, int(frames * other_rate / rate))
+
+
 @dataclass(frozen=True)
 class Clock:
     """Turns frame numbers into timecode and back. Frame 0 is `start_frame` after midnight."""

@@ -1,0 +1,81 @@
+"""From a file to an `Episode`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..files import PathLike, absolute
+from ..media.companions import is_subtitle
+from ..media.probe import probe
+from ..media.source import Source
+from ..progress import log
+from .cache import digest
+from .episode import SUBTITLE_CLOCK, AnalysisOptions, Episode, Footage
+from .footage import load_footage
+from .transcript import Transcript, find_transcript, fit_cues
+
+_DAMAGED_RANGES_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Opened:
+    """An input that has passed every check that can be made before the long work."""
+
+    path: Path
+    options: AnalysisOptions
+    source: Source | None
+    transcript: Transcript | None
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path, *([self.transcript.path] if self.transcript else [])]
+
+    def analyse(self) -> Episode:
+        if self.source is None:
+            cues = fit_cues(self.transcript, None, None, self.options)
+            frames = max(cue.span(SUBTITLE_CLOCK.rate).end for cue in cues)
+            return Episode(path=self.path, key=digest(cues), frames=frames, cues=cues)
+        source, footage, key = load_footage(self.source, self.options.device)
+        _warn_of_damage(source, footage)
+        cues = fit_cues(self.transcript, source, footage.sound, self.options)
+        return Episode(
+            path=self.path,
+            key=digest(key, cues),
+            frames=source.frames,
+            cues=cues,
+            source=source,
+            footage=footage,
+        )
+
+
+def analyse(path: PathLike, options: AnalysisOptions | None = None) -> Episode:
+    """Analyse a video, or a subtitle file alone. The slow parts are cached."""
+    return open_input(path, options).analyse()
+
+
+def open_input(path: PathLike, options: AnalysisOptions | None = None) -> Opened:
+    path, options = absolute(path), options or AnalysisOptions()
+    if not is_subtitle(path):
+        source = probe_with(path, options)
+        return Opened(path, options, source, find_transcript(path, source, options))
+    if options.subtitles:
+        raise InputError(f"{path}: this is a subtitle file already. Leave out --subtitles.")
+    return Opened(path, options, None, find_transcript(path, None, options))
+
+
+def probe_with(path: Path, options: AnalysisOptions) -> Source:
+    return probe(
+        path,
+        audio_track=options.audio_track,
+        language=options.language,
+        allow_truncated=options.allow_truncated,
+    )
+
+
+def _warn_of_damage(source: Source, footage: Footage) -> None:
+    ranges = [" to ".join(map(source.clock.timecode, span)) for span in footage.damaged.tolist()]
+    if unnamed := ranges[_DAMAGED_RANGES_NAMED:]:
+        ranges[_DAMAGED_RANGES_NAMED:] = [f"and {len(unnamed)} more"]
+    if ranges:
+        message = "%s: the picture is damaged from %s. Those frames are left out."
+        log.warning(message, source.path.name, ", ".join(ranges))

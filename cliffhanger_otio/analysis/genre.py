@@ -1,0 +1,113 @@
+"""Each shot's genre, as a distribution, from its picture and its sound."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from ..errors import ModelError
+from ..files import check_input, write_atomically
+from ..media.spans import Floats, runs
+from ..media.timecode import Span
+from .concepts import QUESTIONS, answers
+from .episode import Footage, Sound
+from .picture import ENCODER
+
+GENRES = tuple(QUESTIONS["genre"])
+
+_FORMAT, _VERSION = "cliffhanger-genres", 1
+_MAX_BYTES = 100_000_000
+_SHORTEST_SEGMENT, _LONGEST_SEGMENT = 12, 250
+_PICTURE_ARRAYS = {"hidden.weight", "hidden.bias", "output.weight", "output.bias"}
+
+
+@dataclass(frozen=True, eq=False)
+class GenreModel:
+    """The trained classifiers, as plain arrays. Silent trailers leave out those for sound."""
+
+    arrays: Mapping[str, NDArray[Any]]
+
+    @property
+    def hears(self) -> bool:
+        return "sound.weight" in self.arrays
+
+    def from_picture(self, embeddings: NDArray[np.float16]) -> Floats:
+        hidden = np.maximum(self._layer("hidden", embeddings.astype(np.float32)), 0)
+        logits = self._layer("output", hidden)
+        return _normalised(np.exp(logits - logits.max(axis=1, keepdims=True)))
+
+    def from_sound(self, features: Floats) -> Floats:
+        """One linear SVM for each genre, with Platt's scaling folded into its weights."""
+        return _normalised(1 / (1 + np.exp(-self._layer("sound", features).clip(-30, 30))))
+
+    def _layer(self, name: str, inputs: Floats) -> Floats:
+        return np.asarray(inputs @ self.arrays[f"{name}.weight"].T + self.arrays[f"{name}.bias"])
+
+
+def key_frame_genres(footage: Footage, model: GenreModel | None = None) -> Floats:
+    """Key frames by `GENRES`. With no model, by likeness to descriptions of the genres."""
+    return model.from_picture(footage.embeddings) if model else answers("genre", footage.embeddings)
+
+
+def shot_genres(footage: Footage, model: GenreModel | None = None) -> Floats:
+    """Shots by `GENRES`: the mean of the picture's verdict and, once trained, the sound's."""
+    seen = key_frame_genres(footage, model)[shot_keys(footage)]
+    if not (model and model.hears and footage.sound):
+        return seen
+    segments, features = sound_segments(footage.sound)
+    by_frame = np.repeat(model.from_sound(features), [span.frames for span in segments], axis=0)
+    return np.asarray((seen + _normalised(np.add.reduceat(by_frame, footage.shots))) / 2)
+
+
+def shot_keys(footage: Footage) -> NDArray[np.int64]:
+    """The key frame nearest to the middle of each shot."""
+    return footage.key_of_frame[[(start + end) // 2 for start, end in footage.shot_spans]]
+
+
+def sound_segments(sound: Sound) -> tuple[list[Span], Floats]:
+    """The sound, split where speech starts or stops, and each piece's log-mel statistics."""
+    edges, frames = [0], len(sound.speech)
+    for edge in (*(edge for span in runs(sound.speech > 0.5) for edge in span), frames):
+        edges += range(edges[-1] + _LONGEST_SEGMENT, edge - _SHORTEST_SEGMENT, _LONGEST_SEGMENT)
+        if edge - edges[-1] >= _SHORTEST_SEGMENT and frames - edge >= _SHORTEST_SEGMENT:
+            edges.append(edge)
+    segments = [Span(start, end) for start, end in zip(edges, [*edges[1:], frames], strict=True)]
+
+    def statistics(span: Span) -> Floats:
+        mel = sound.log_mel[span.slice].astype(np.float32)
+        change = np.abs(np.diff(mel, axis=0, prepend=mel[:1])).mean(axis=0)
+        return np.concatenate([mel.mean(0), mel.std(0), change, [sound.speech[span.slice].mean()]])
+
+    return segments, np.array([statistics(span) for span in segments], np.float32)
+
+
+def save_genre_model(model: GenreModel, path: Path) -> None:
+    header = {"format": _FORMAT, "version": _VERSION, "encoder": ENCODER.name, "genres": GENRES}
+    write_atomically(path, save(dict(model.arrays), {"cliffhanger": json.dumps(header)}))
+
+
+def load_genre_model(path: Path) -> GenreModel:
+    check_input(path, max_bytes=_MAX_BYTES)
+    wrong = ModelError(f"{path}: not a genre model. Make one with `cliffhanger learn-genres`.")
+    try:
+        with safe_open(path, "np") as file:
+            header = json.loads((file.metadata() or {})["cliffhanger"])
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        is_ours, version = header["format"] == _FORMAT, header["version"]
+    except (SafetensorError, KeyError, ValueError, TypeError) as error:
+        raise wrong from error
+    if is_ours and version != _VERSION:
+        raise ModelError(f"{path}: made by a newer cliffhanger. Upgrade to open it.")
+    if not is_ours or not arrays.keys() >= _PICTURE_ARRAYS:
+        raise wrong
+    return GenreModel(arrays)
+
+
+def _normalised(weights: NDArray[Any]) -> Floats:
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)

@@ -1,0 +1,123 @@
+"""Laying the chosen segments out as a cut, a selects reel, or the whole episode with markers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..errors import InputError
+from ..media.source import Source
+from ..media.timecode import Span, frames_at, nominal, to_frames
+from ..progress import log
+from .cut import Clip, Curves, Cut, Marker, Placed
+from .duration import fit
+from .options import CutOptions
+from .ranking import Ranking
+from .selection import Pick, shortlist
+
+_DEFAULT_HANDLES_S = 1
+_SELECTS_FOR_EACH_CLIP = 2
+
+
+def assemble(
+    name: str, rankings: Sequence[Ranking], sources: Sequence[Source], options: CutOptions
+) -> Cut:
+    """`sources` holds the file to link to for each ranking."""
+    picks = shortlist(rankings, options)
+    if options.duration_s:
+        chosen = _fill_slot(picks, sources, options.duration_s)
+    else:
+        frames = sum(ranking.episode.frames for ranking in rankings)
+        count = rankings[0].how_many([pick.candidate for pick in picks], frames)
+        if options.is_selects and rankings[0].options.top is None:
+            count *= _SELECTS_FOR_EACH_CLIP
+        chosen = picks[: max(count, sum(pick.kept for pick in picks))]
+    used = {id(pick.candidate) for pick in chosen}
+    spare = [pick for pick in picks if id(pick.candidate) not in used][: options.runners_up]
+
+    def clips(some: Iterable[Pick]) -> tuple[Clip, ...]:
+        return tuple(_clip(pick, sources[pick.episode_number]) for pick in some)
+
+    curves = tuple(
+        Curves(source, {"fused": ranking.curve, **ranking.scores.streams})
+        for ranking, source in zip(rankings, sources, strict=True)
+    )
+    moments = clips(_ordered(chosen, options))
+    if options.layout == "markers":
+        whole = tuple(Clip(source=source, span=Span(0, source.frames)) for source in sources)
+        cut = Cut(name=name, clips=whole, curves=curves)
+        markers = [
+            _marker(placed, moment, cut, runner_up=runner_up)
+            for placed in cut.track
+            for runner_up, group in ((False, moments), (True, clips(spare)))
+            for moment in group
+            if moment.source is placed.clip.source
+        ]
+        return replace(cut, markers=tuple(sorted(markers, key=lambda marker: marker.span)))
+    handles_s = _DEFAULT_HANDLES_S if options.handles_s is None else options.handles_s
+    cut = reel(name, moments, like=sources[0], handles_s=handles_s if options.is_selects else 0)
+    return replace(cut, runners_up=clips(spare), curves=curves)
+
+
+def reel(name: str, moments: Sequence[Clip], *, like: Source, handles_s: float = 0) -> Cut:
+    """Moments end to end, each under a marker that leaves out its handles."""
+    clips = tuple(_with_handles(moment, handles_s) for moment in moments)
+    cut = Cut(name=name, clips=clips, like=like)
+    pairs = zip(cut.track, moments, strict=True)
+    return replace(cut, markers=tuple(_marker(placed, moment, cut) for placed, moment in pairs))
+
+
+def _fill_slot(picks: Sequence[Pick], sources: Sequence[Source], duration_s: float) -> list[Pick]:
+    rate = sources[0].rate
+    frames = round(duration_s * nominal(rate))
+    chosen = fit(picks, frames, rate)
+    if not chosen:
+        what = "the kept clips do not fit" if picks[0].kept else "no clip fits"
+        remedy = "keep fewer" if picks[0].kept else "lower --min-length"
+        raise InputError(
+            f"{sources[0].path}: {what} into {duration_s:g} s. Raise --duration, or {remedy}."
+        )
+    filled = sum(frames_at(p.span.frames, p.ranking.episode.rate, rate) for p in chosen)
+    if filled < frames:
+        log.warning(
+            "The material cannot fill %g s: the cut is %d frames short, at %.1f s. "
+            "Add episodes, or lower --spoiler-guard.",
+            *(duration_s, frames - filled, filled / nominal(rate)),
+        )
+    return chosen
+
+
+def _ordered(picks: Sequence[Pick], options: CutOptions) -> list[Pick]:
+    if options.order == "story":
+        return sorted(picks, key=lambda pick: (pick.episode_number, pick.span))
+    by_rank = sorted(picks, key=lambda pick: (-pick.candidate.score, pick.rank))
+    return by_rank if options.order == "rank" else by_rank[::-1]
+
+
+def _clip(pick: Pick, source: Source) -> Clip:
+    segment = pick.ranking.segment(pick.rank)
+    return Clip(
+        source=source,
+        span=Span(min(pick.span.start, source.frames - 1), min(pick.span.end, source.frames)),
+        rank=segment.rank,
+        score=segment.score,
+        text=segment.text,
+        reasons=segment.reasons,
+    )
+
+
+def _with_handles(clip: Clip, handles_s: float) -> Clip:
+    handle = to_frames(handles_s, clip.source.rate)
+    start, end = max(0, clip.span.start - handle), min(clip.source.frames, clip.span.end + handle)
+    return replace(clip, span=Span(start, end))
+
+
+def _marker(placed: Placed, moment: Clip, cut: Cut, *, runner_up: bool = False) -> Marker:
+    scale = cut.format.rate / moment.source.rate
+    start = placed.record.start + int((moment.span.start - placed.clip.span.start) * scale)
+    start = min(start, placed.record.end - 1)
+    end = min(start + moment.length_at(cut.format.rate), placed.record.end)
+    return Marker(
+        span=Span(start, end),
+        name=f"#{moment.rank} ({moment.score:.2f}) {moment.text}".strip(),
+        note=" | ".join(filter(None, (moment.text, ", ".join(moment.reasons)))),
+        colour="blue" if runner_up else "green",
+    )

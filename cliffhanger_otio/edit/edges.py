@@ -1,0 +1,148 @@
+"""Where a clip may start and end: outside spoken lines, and leaving no flash of another shot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis.episode import Episode
+from ..analysis.voice import utterances
+from ..media.spans import Ints, Mask, to_mask
+from ..media.timecode import Span, to_frames
+from ..scoring.sentences import rebuild_sentences
+
+FLASH_S = 0.5
+"""A piece of a shot that is shorter than this, at either end of a clip, reads as a mistake."""
+AIR_BEFORE_S, AIR_AFTER_S = 0.2, 0.32
+
+_SNAP_TO_CUT_S = 0.7
+_REACH_S = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Room:
+    """The frames on which a clip could start and end, and those it would choose."""
+
+    starts: Ints
+    ends: Ints
+    ideal: Span
+    shortest: int
+    longest: int
+
+    def best(self) -> Span | None:
+        lengths, starts, strain = self.options()
+        if not len(lengths):
+            return None
+        choice = int(np.argmin(strain))
+        return Span(int(starts[choice]), int(starts[choice] + lengths[choice]))
+
+    def options(self) -> tuple[Ints, Ints, Ints]:
+        """Every allowed length with its start, and how many frames that is from the ideal."""
+        lengths = self.ends - self.starts[:, None]
+        rows, columns = np.nonzero((lengths >= self.shortest) & (lengths <= self.longest))
+        starts, ends = self.starts[rows], self.ends[columns]
+        # A longer tail is easier to watch than a longer wait.
+        strain = 3 * np.abs(starts - self.ideal.start) + 2 * np.abs(ends - self.ideal.end)
+        return ends - starts, starts, strain
+
+    def within(self, bounds: Span) -> "Room":
+        starts, ends = self.starts[self.starts >= bounds.start], self.ends[self.ends <= bounds.end]
+        return Room(starts, ends, self.ideal, self.shortest, self.longest)
+
+
+class Edges:
+    def __init__(self, episode: Episode, shortest: int, longest: int, *, careful: bool) -> None:
+        """Unless `careful`, any frame will do: the last resort for a file that allows no clip."""
+        self.shortest, self.longest = shortest, longest
+        self._frames = {
+            seconds: to_frames(seconds, episode.rate)
+            for seconds in (FLASH_S, AIR_BEFORE_S, AIR_AFTER_S, _SNAP_TO_CUT_S, _REACH_S)
+        }
+        self.lines = _lines(episode, longest) if careful else []
+        self.spoken = to_mask(self.lines, episode.frames)
+        before, after = self._frames[AIR_BEFORE_S], self._frames[AIR_AFTER_S]
+        with_air = (Span(line.start - before, line.end + after) for line in self.lines)
+        self.wordless = ~to_mask(with_air, episode.frames)
+        shots = episode.footage.shots if episode.footage and careful else np.zeros(0, np.int64)
+        self._cuts = shots[1:]
+        flash = self._frames[FLASH_S]
+        cuts = self._cuts.tolist()
+        self._may_start = ~to_mask((Span(c - flash + 1, c) for c in cuts), episode.frames + 1)
+        self._may_end = ~to_mask((Span(c + 1, c + flash) for c in cuts), episode.frames + 1)
+
+    def around_lines(self, lines: Span, free: Mask) -> Room:
+        before, after = self._clear(lines, free, ~self.spoken[self._surroundings(lines).slice])
+        # Subtitles are not exact to the frame, so keep off them where the pause allows.
+        start = Span(lines.start - before + (before > 3), lines.start - min(2, before // 2) + 1)
+        end = Span(lines.end + min(2, after // 2), lines.end + after - (after > 3) + 1)
+        ideal = Span(
+            lines.start - min(self._frames[AIR_BEFORE_S], before // 2),
+            lines.end + min(self._frames[AIR_AFTER_S], (after + 1) // 2),
+        )
+        snap = self._frames[_SNAP_TO_CUT_S]
+        opening = self._cuts_in(Span(max(start.start, lines.start - snap), start.end))
+        closing = self._cuts_in(Span(end.start, min(end.end, lines.end + snap)))
+        ideal = Span(max(opening, default=ideal.start), min(closing, default=ideal.end))
+        return self._room(start, end, ideal)
+
+    def around_picture(self, piece: Span, free: Mask) -> Room:
+        middle = (piece.start + piece.end) // 2
+        before, after = self._clear(piece, free, self.wordless[self._surroundings(piece).slice])
+        start, end = Span(piece.start - before, middle + 1), Span(middle + 1, piece.end + after + 1)
+        return self._room(start, end, piece)
+
+    def _surroundings(self, span: Span) -> Span:
+        reach = max(self._frames[_REACH_S], self.shortest - span.frames)
+        return Span(max(0, span.start - reach), min(len(self.spoken), span.end + reach))
+
+    def _clear(self, span: Span, free: Mask, quiet: Mask) -> tuple[int, int]:
+        """How many frames on each side are both free and quiet."""
+        around = self._surroundings(span)
+        clear = free[around.slice] & quiet
+        sides = clear[: span.start - around.start][::-1], clear[span.end - around.start :]
+        before, after = (int(np.argmin(np.append(side, False))) for side in sides)
+        return before, after
+
+    def _cuts_in(self, span: Span) -> list[int]:
+        cuts: list[int] = self._cuts[slice(*np.searchsorted(self._cuts, span))].tolist()
+        return cuts
+
+    def _room(self, start: Span, end: Span, ideal: Span) -> Room:
+        starts = start.start + np.flatnonzero(self._may_start[start.slice])
+        ends = end.start + np.flatnonzero(self._may_end[end.slice])
+        return Room(starts, ends, ideal, self.shortest, self.longest)
+
+
+def _lines(episode: Episode, longest: int) -> list[Span]:
+    """Stretches of speech that a clip holds whole or not at all. They do not overlap."""
+    if not episode.cues:
+        sound = episode.footage.sound if episode.footage else None
+        heard = utterances(sound.speech, episode.rate).tolist() if sound else []
+        return [Span(*(to_frames(seconds, episode.rate) for seconds in pair)) for pair in heard]
+    sentences = rebuild_sentences(episode.cues)
+    is_same_sentence = np.diff(sentences.sentence_of_piece) == 0
+    runs_on = set(sentences.cue_of_piece[1:][is_same_sentence].tolist())
+    groups: list[list[Span]] = []
+    end = -1
+    for index, span in enumerate(episode.cue_spans):
+        if span.start >= end and index not in runs_on:
+            groups.append([])
+        groups[-1].append(span)
+        end = max(end, span.end)
+    return [line for group in groups for line in _fitting(group, longest)]
+
+
+def _fitting(cues: list[Span], longest: int) -> list[Span]:
+    """A sentence too long for any clip is parted between its cues, at the widest pauses."""
+    lines, waiting = [], [cues]
+    while waiting:
+        cues = waiting.pop()
+        ends = np.maximum.accumulate([cue.end for cue in cues])
+        if ends[-1] - cues[0].start <= longest or cues[0].start == cues[-1].start:
+            lines.append(Span(cues[0].start, int(ends[-1])))
+            continue
+        starts = np.array([cue.start for cue in cues])
+        off_centre = np.abs(np.arange(1, len(cues)) / len(cues) - 0.5)
+        pauses = np.where(np.diff(starts) > 0, starts[1:] - ends[:-1] - off_centre, -np.inf)
+        part = 1 + int(np.argmax(pauses))
+        waiting += [cues[part:], [Span(c.start, min(c.end, cues[part].start)) for c in cues[:part]]]
+    return lines

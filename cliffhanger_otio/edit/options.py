@@ -1,0 +1,100 @@
+"""What an editor can ask of a ranking and of a cut, with the defaults."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from ..errors import InputError
+from ..files import PathLike
+
+Mood = Literal["action", "drama", "horror", "romance", "sci-fi"]
+Order = Literal["story", "rank", "build"]
+Layout = Literal["cut", "selects", "markers"]
+
+LONGEST_CLIP_S, LONGEST_CUT_S = 120, 3600
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankOptions:
+    model: PathLike | None = None
+    genres: PathLike | None = None
+    top: int | None = None
+    """How many segments. By default a handful, to suit the episode."""
+    threshold: float | None = None
+    min_length_s: float | None = None
+    max_length_s: float | None = None
+    """By default 1.5 and 10, each giving way to the other where only that is set."""
+    skip: Sequence[str] = ()
+    """Ranges such as `0-90`, `20:00-` or `01:00:00:00-01:01:30:00`."""
+    spoiler_percent: float = 15
+    mood: Mood | None = None
+    about: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_range("--top", self.top, 1, math.inf)
+        _check_range("--threshold", self.threshold, 0, 1)
+        _check_range("--min-length", self.min_length_s, 0, LONGEST_CLIP_S)
+        _check_range("--max-length", self.max_length_s, 0.1, LONGEST_CLIP_S)
+        _check_range("--spoiler-guard", self.spoiler_percent, 0, 100)
+        _check_choice("--mood", self.mood, (None, *get_args(Mood)))
+        if self.lengths_s[0] > self.lengths_s[1]:
+            raise InputError("--min-length is over --max-length. Lower the one or raise the other.")
+
+    @property
+    def lengths_s(self) -> tuple[float, float]:
+        """The shortest and the longest that a segment may be."""
+        shortest = self.min_length_s
+        longest = self.max_length_s or max(10, 1.5 * (shortest or 0))
+        return min(1.5, longest / 2) if shortest is None else shortest, longest
+
+
+@dataclass(frozen=True, kw_only=True)
+class CutOptions:
+    duration_s: float | None = None
+    """In timecode seconds: 30 is 720 frames at 23.976."""
+    order: Order = "story"
+    keep: Sequence[int | str] = ()
+    drop: Sequence[int | str] = ()
+    """Ranks. With several episodes, `"2:5"` is rank 5 of the second."""
+    layout: Layout = "cut"
+    handles_s: float | None = None
+    """Extra at each end of each clip, which makes the layout `selects`. There, 1 by default."""
+    runners_up: int = 8
+
+    def __post_init__(self) -> None:
+        _check_range("--duration", self.duration_s, 0.5, LONGEST_CUT_S)
+        _check_range("--handles", self.handles_s, 0, LONGEST_CLIP_S)
+        _check_range("--runners-up", self.runners_up, 0, 100)
+        _check_choice("--order", self.order, get_args(Order))
+        _check_choice("--layout", self.layout, get_args(Layout))
+        if self.duration_s and (self.is_selects or self.layout == "markers"):
+            raise InputError("--duration is for a cut. Leave out --handles and --layout.")
+        if self.handles_s is not None and self.layout == "markers":
+            raise InputError("--handles is for a selects reel. Leave out --layout markers.")
+
+    @property
+    def is_selects(self) -> bool:
+        return self.layout == "selects" or self.handles_s is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkOptions:
+    """Which file the timeline points to, and under what name."""
+
+    master: PathLike | None = None
+    """The file that the analysed proxy stands for, or a folder of such files, by name."""
+    remap: Sequence[str] = ()
+    """Rules of the form `HERE=THERE`, for the start of a path."""
+    reel: str | None = None
+
+
+def _check_range(name: str, value: float | None, lowest: float, highest: float) -> None:
+    if value is not None and not lowest <= value <= highest:
+        accepted = f"{lowest} or more" if highest == math.inf else f"from {lowest} to {highest}"
+        raise InputError(f"{name} is {value:g}. Give a number {accepted}.")
+
+
+def _check_choice(name: str, value: str | None, choices: tuple[str | None, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} is {value!r}. Choose from {', '.join(filter(None, choices))}.")

@@ -1,0 +1,146 @@
+"""An episode's ranked segments."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..analysis.episode import Episode
+from ..analysis.genre import GENRES, GenreModel, shot_genres
+from ..media.spans import Floats, moving_mean
+from ..media.timecode import Span, to_frames
+from ..progress import log
+from ..scoring.scores import Scores
+from .material import parse_ranges, spoilers_from, usable_frames
+from .options import RankOptions
+from .reasons import Reasons
+from .relevance import relevance
+from .segments import Candidate, find_candidates, without_repeats
+
+_FEWEST, _MOST, _LARGEST_SHARE = 8, 12, 0.35
+_LEAN = 0.4
+_SCENE_S = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Segment:
+    rank: int
+    span: Span
+    score: float
+    text: str
+    reasons: tuple[str, ...]
+    spoiler: bool
+    """It reaches into the ending, which `draft` leaves out."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ranking:
+    episode: Episode
+    scores: Scores
+    options: RankOptions
+    curve: Floats = field(repr=False)
+    """The fused score of each frame, leant toward `mood` and `about`."""
+    candidates: Sequence[Candidate] = field(repr=False)
+    """Every possible clip, best first. The one at index 0 has rank 1."""
+    ending: int
+    """The first frame that counts as a spoiler."""
+    reasons: Reasons = field(repr=False)
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        """The best few, or as many as `top` and `threshold` ask for."""
+        count = self.how_many(self.candidates, self.episode.frames)
+        return [self.segment(rank) for rank in range(1, count + 1)]
+
+    def segment(self, rank: int) -> Segment:
+        candidate = self.candidates[rank - 1]
+        return Segment(
+            rank=rank,
+            span=candidate.span,
+            score=candidate.score,
+            text=candidate.text,
+            reasons=self.reasons(candidate.span),
+            spoiler=candidate.span.end > self.ending,
+        )
+
+    def how_many(self, candidates: Sequence[Candidate], frames: int) -> int:
+        """How many of some candidates, taken in order from `frames` of material, were asked for."""
+        top, threshold = self.options.top, self.options.threshold
+        if top or threshold is not None:
+            return sum(candidate.score >= (threshold or 0) for candidate in candidates[:top])
+        picks = sum(candidate.score >= self.scores.threshold for candidate in candidates)
+        wanted = candidates[: min(max(picks, _FEWEST), _MOST)]
+        totals = np.cumsum([candidate.span.frames for candidate in wanted])
+        return min(len(wanted), max(1, int(np.sum(totals <= _LARGEST_SHARE * frames))))
+
+    def to_json(self) -> dict[str, Any]:
+        episode = self.episode
+        shots = {"shots": episode.footage.shots.tolist()} if episode.footage else {}
+        return {
+            "source": str(episode.path),
+            "fps": f"{episode.rate.numerator}/{episode.rate.denominator}",
+            "frames": episode.frames,
+            "start_timecode": episode.clock.timecode(0),
+            **shots,
+            "segments": [segment_json(segment) for segment in self.segments],
+            "cues": [
+                {"start_s": c.start_s, "end_s": c.end_s, "text": c.text, "score": round(score, 6)}
+                for c, score in zip(episode.cues, self.scores.cues.tolist(), strict=True)
+            ],
+        }
+
+
+def segment_json(segment: Segment) -> dict[str, Any]:
+    return {
+        "rank": segment.rank,
+        "start_frame": segment.span.start,
+        "end_frame": segment.span.end,
+        "score": round(segment.score, 6),
+        "text": segment.text,
+        "reasons": list(segment.reasons),
+        "spoiler": segment.spoiler,
+    }
+
+
+def rank_segments(
+    episode: Episode,
+    scores: Scores,
+    options: RankOptions,
+    *,
+    inserts: Iterable[Span] = (),
+    genres: GenreModel | None = None,
+    device: str = "auto",
+) -> Ranking:
+    footage, curve = episode.footage, scores.fused
+    moods = shot_genres(footage, genres) if footage else None
+    about = _storyline(episode, options.about, device) if options.about else None
+    if options.mood and footage and moods is not None:
+        curve = _lean(curve, moods[footage.shot_of_frame, GENRES.index(options.mood)])
+    elif options.mood:
+        log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
+    if about is not None:
+        curve = _lean(curve, about)
+    usable = usable_frames(episode, inserts, parse_ranges(options.skip, episode.clock))
+    candidates, programme = find_candidates(episode, curve, usable, options.lengths_s)
+    return Ranking(
+        episode=episode,
+        scores=scores,
+        options=options,
+        curve=curve,
+        candidates=list(without_repeats(candidates)),
+        ending=spoilers_from(programme, options.spoiler_percent),
+        reasons=Reasons(episode, scores, moods, about),
+    )
+
+
+def _storyline(episode: Episode, description: str, device: str) -> Floats:
+    """A storyline is whole scenes, so what is said around a match belongs to it too."""
+    matches = relevance(episode, description, device=device)["fused"]
+    scenes = moving_mean(matches**2, to_frames(_SCENE_S, episode.rate))
+    return np.asarray((matches + scenes / max(float(scenes.max()), 0.25)) / 2, np.float32)
+
+
+def _lean(curve: Floats, toward: Floats) -> Floats:
+    return np.asarray((1 - _LEAN) * curve + _LEAN * toward, np.float32)

@@ -1,0 +1,59 @@
+"""How well each frame answers a description, by its picture and its dialogue."""
+
+import re
+
+import numpy as np
+
+from ..analysis import cache
+from ..analysis.dialogue import meanings
+from ..analysis.episode import Episode
+from ..analysis.picture import ENCODER, describe
+from ..errors import InputError
+from ..media.spans import Floats
+from ..scoring.sentences import rebuild_sentences
+
+MAX_QUERY_CHARACTERS = 500
+
+# Each encoder's similarity for something unrelated, and for a plain match.
+_PICTURE_RANGE, _DIALOGUE_RANGE = (0.07, 0.17), (0.3, 0.85)
+_QUOTED = 0.95
+
+
+def check_query(query: str) -> None:
+    if not re.search(r"\w", query) or len(query) > MAX_QUERY_CHARACTERS:
+        raise InputError(
+            f"A description needs a word or more, and at most {MAX_QUERY_CHARACTERS} characters."
+        )
+
+
+def relevance(episode: Episode, query: str, *, device: str) -> dict[str, Floats]:
+    """For each frame, 0..1 on one scale for all episodes: `fused`, then what it was made from."""
+    found = {}
+    if episode.footage:
+        key = cache.digest(ENCODER.name, query)
+        vector = cache.cached("query", key, lambda: {"vector": describe([query])[0]})["vector"]
+        likeness = episode.footage.embeddings.astype(np.float32) @ vector
+        found["picture"] = _scaled(likeness, _PICTURE_RANGE)[episode.footage.key_of_frame]
+    if episode.cues:
+        found["dialogue"] = np.zeros(episode.frames, np.float32)
+        for span, value in zip(episode.cue_spans, _of_cues(episode, query, device), strict=True):
+            found["dialogue"][span.slice] = np.maximum(found["dialogue"][span.slice], value)
+    misses = np.prod([1 - 0.95 * values for values in found.values()], axis=0)
+    return {"fused": (1 - misses).astype(np.float32), **found}
+
+
+def _of_cues(episode: Episode, query: str, device: str) -> Floats:
+    sentences = rebuild_sentences(episode.cues)
+    likeness = meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
+    values = _scaled(likeness, _DIALOGUE_RANGE)
+    # An encoder blurs names and exact wording, which are what an editor often remembers.
+    quoted = np.array([_words(query) in _words(text) for text in sentences.texts])
+    return sentences.to_cues(np.where(quoted, _QUOTED + (1 - _QUOTED) * values, _QUOTED * values))
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
+
+
+def _scaled(likeness: Floats, ends: tuple[float, float]) -> Floats:
+    return np.asarray(np.tanh(1.5 * np.maximum(likeness - ends[0], 0) / (ends[1] - ends[0])))

@@ -1,0 +1,143 @@
+"""From a score for each frame to every segment that could be a clip, best first."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..analysis.episode import Episode
+from ..media.spans import Floats, Mask, runs
+from ..media.timecode import Span, to_frames
+from .edges import FLASH_S, Edges, Room
+
+_PIECE_S = 3
+_JOIN_PAUSE_S, _JOINED_S, _JOIN_SCORE = 1, 6, 0.93
+_PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    span: Span
+    score: float
+    text: str
+    room: Room = field(repr=False)
+
+
+def find_candidates(
+    episode: Episode, scores: Floats, usable: Sequence[Mask], lengths_s: tuple[float, float]
+) -> tuple[list[Candidate], Mask]:
+    """The candidates within the first of `usable` that holds any, and that mask."""
+    shortest, longest = (seconds * episode.rate for seconds in lengths_s)
+    shortest = max(1, min(int(np.ceil(shortest - 1e-6)), episode.frames))
+    longest = max(shortest, int(longest + 1e-6))
+    if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
+        whole = Edges(episode, episode.frames, episode.frames, careful=False)
+        if found := _Search(episode, scores, usable[-1], whole).run():
+            return found, usable[-1]
+    for careful in (True, False):
+        edges = Edges(episode, shortest, longest, careful=careful)
+        for mask in usable:
+            if found := _Search(episode, scores, mask, edges).run():
+                return found, mask
+    return [], usable[0]
+
+
+def without_repeats(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Leave out each one whose words a better one has said."""
+    said: set[tuple[str, ...]] = set()
+    for candidate in candidates:
+        words = re.findall(r"\w+", candidate.text.casefold())
+        count = max(1, len(words) - _PHRASE_WORDS + 1)
+        phrases = {tuple(words[i : i + _PHRASE_WORDS]) for i in range(count)}
+        if not words or len(phrases & said) < _REPEATED_SHARE * len(phrases):
+            said |= phrases
+            yield candidate
+
+
+class _Search:
+    """Takes lines and wordless pieces of shots, best first, and gives each the room left."""
+
+    def __init__(self, episode: Episode, scores: Floats, usable: Mask, edges: Edges) -> None:
+        self._episode, self._scores, self._edges = episode, scores, edges
+        self._free = usable.copy()
+        self._line_scores = [self._score_line(line) for line in edges.lines]
+
+    def run(self) -> list[Candidate]:
+        seeds: list[tuple[float, int | Span]] = [(s, i) for i, s in enumerate(self._line_scores)]
+        seeds += [(float(self._scores[piece.slice].mean()), piece) for piece in self._pieces()]
+        found = []
+        for score, seed in sorted(seeds, key=lambda pair: -pair[0]):
+            room = self._grow_picture(seed) if isinstance(seed, Span) else self._grow_line(seed)
+            if room and (span := room.best()):
+                self._free[span.slice] = False
+                text = " ".join(self._episode.cues[cue].text for cue in self._cues_in(span))
+                found.append(Candidate(span=span, score=score, text=text, room=room))
+        return found
+
+    def _cues_in(self, span: Span) -> range:
+        """Those that start there."""
+        return range(*(bisect_left(self._episode.cue_spans, (edge,)) for edge in span))
+
+    def _score_line(self, line: Span) -> float:
+        cues = [self._episode.cue_spans[cue] for cue in self._cues_in(line)] or [line]
+        return float(np.concatenate([self._scores[cue.slice] for cue in cues]).mean())
+
+    def _pieces(self) -> Iterator[Span]:
+        footage, rate = self._episode.footage, self._episode.rate
+        if footage is None and self._edges.lines:
+            return
+        wordless = self._free & self._edges.wordless
+        length = np.clip(to_frames(_PIECE_S, rate), self._edges.shortest, self._edges.longest)
+        is_one_clip = self._edges.shortest == self._episode.frames
+        for shot in footage.shot_spans if footage and not is_one_clip else [Span(0, len(wordless))]:
+            for run in runs(wordless[shot.slice]):
+                if run.frames >= min(to_frames(FLASH_S, rate), self._edges.shortest):
+                    count = max(1, round(run.frames / length))
+                    ends = [shot.start + run.start + run.frames * i // count for i in range(count + 1)]
+                    yield from map(Span, ends, ends[1:])
+
+    def _grow_picture(self, piece: Span) -> Room | None:
+        left = runs(self._free[piece.slice])
+        if not left:
+            return None
+        start, end = max(left, key=lambda run: run.frames)
+        return self._edges.around_picture(Span(piece.start + start, piece.start + end), self._free)
+
+    def _grow_line(self, index: int) -> Room | None:
+        """Add neighbouring lines that are nearly as good, or that it takes to get clean edges."""
+        lines, rate = self._edges.lines, self._episode.rate
+        held: tuple[int, int] | None = (index, index)
+        fitting = None
+        while held and self._is_available(self._hull(held)):
+            room = self._edges.around_lines(self._hull(held), self._free)
+            first, last = held
+            options = [(first - 1, (first - 1, last)), (last + 1, (first, last + 1))]
+            options = [
+                (added, wider)
+                for added, wider in options
+                if 0 <= added < len(lines) and self._is_available(self._hull(wider))
+            ]
+            if room.best():
+                fitting = room
+                options = [
+                    (added, wider)
+                    for added, wider in options
+                    if self._line_scores[added] >= _JOIN_SCORE * self._line_scores[index]
+                    and self._hull(wider).frames <= _JOINED_S * rate
+                    and self._hull(wider).frames - self._hull(held).frames - lines[added].frames
+                    <= _JOIN_PAUSE_S * rate
+                ]
+            elif fitting:
+                break
+            elif not len(room.starts) or not len(room.ends):
+                options = [o for o in options if (o[0] < first) == (not len(room.starts))]
+            held = max(options, key=lambda o: self._line_scores[o[0]])[1] if options else None
+        return fitting
+
+    def _hull(self, held: tuple[int, int]) -> Span:
+        return Span(self._edges.lines[held[0]].start, self._edges.lines[held[1]].end)
+
+    def _is_available(self, span: Span) -> bool:
+        return span.frames <= self._edges.longest and bool(self._free[span.slice].all())

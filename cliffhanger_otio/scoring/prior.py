@@ -1,0 +1,40 @@
+"""The built-in picture side: a hand-set prior. No labelled video stands behind its weights."""
+
+import numpy as np
+
+from ..analysis.concepts import chance_of
+from ..analysis.episode import Episode, Footage
+from ..media.spans import Floats, moving_mean
+from ..media.timecode import to_frames
+
+WEIGHTS = {"short shot": 0.5, "motion": 0.35, "close-up": 0.35, "loudness": 0.35, "early": 0.15}
+"""Each applies to a feature in standard deviations from the episode's own mean."""
+
+
+def picture_prior(episode: Episode) -> Floats:
+    """For each frame, 0..1."""
+    assert episode.footage is not None
+    features = prior_features(episode.footage, to_frames(1, episode.rate))
+    logits = sum(WEIGHTS[name] * values for name, values in features.items())
+    return np.asarray(1 / (1 + np.exp(-logits)), np.float32)
+
+
+def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
+    lengths = np.diff(footage.shots, append=footage.frames)[footage.shot_of_frame]
+    motion = footage.motion.copy()
+    motion[footage.shots] = motion[np.minimum(footage.shots + 1, footage.frames - 1)]
+    features = {
+        "short shot": -np.log(np.maximum(lengths, 1.5 * second)),
+        "motion": np.log(moving_mean(motion, second) + 0.002),
+        "close-up": chance_of("close-up", "framing", footage.embeddings)[footage.key_of_frame],
+        "early": -np.arange(footage.frames),
+    }
+    if footage.sound:
+        loudness = moving_mean(np.maximum(footage.sound.loudness_db, -60), second)
+        features["loudness"] = loudness - moving_mean(loudness, 30 * second) / 2
+    return {name: _standardised(values) for name, values in features.items()}
+
+
+def _standardised(values: np.ndarray) -> Floats:
+    deviations = (values - values.mean()) / max(float(values.std()), 0.05)
+    return np.asarray(deviations.clip(-2.5, 2.5), np.float32)
