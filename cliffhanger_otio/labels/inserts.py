@@ -1,0 +1,32 @@
+"""The parts of an episode that are not its story, and where they are looked for."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ..analysis.episode import Episode
+from ..media.spans import Mask, to_mask
+from ..media.timecode import Span, to_frames
+
+Kind = Literal["recap", "preview", "titles"]
+
+VERSION = 1
+"""Of the cached results of tracing, and of the inserts found from them."""
+_OPENING_S, _CLOSING_S = 240, 180
+
+
+class Insert(NamedTuple):
+    span: Span
+    kind: Kind
+
+
+def opening(episode: Episode) -> Span:
+    return Span(0, min(episode.frames // 2, to_frames(_OPENING_S, episode.rate)))
+
+
+def closing(episode: Episode) -> Span:
+    start = max(episode.frames // 2, episode.frames - to_frames(_CLOSING_S, episode.rate))
+    return Span(start, episode.frames)
+
+
+def body_of(episode: Episode, inserts: Iterable[Insert]) -> Mask:
+    return ~to_mask((insert.span for insert in inserts), episode.frames)

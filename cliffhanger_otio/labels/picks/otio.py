@@ -1,0 +1,92 @@
+"""The clips that play in an OpenTimelineIO file."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...analysis.episode import Episode
+from ...media.text import read_text
+from ...media.timecode import Span
+from .events import MAX_DEPTH, MAX_TIMELINE_BYTES, Event, at_rate
+
+Window = tuple[float, float]
+"""The seconds of a track or stack that are played."""
+
+
+def read_otio(path: Path, episode: Episode) -> list[Event]:
+    import opentimelineio as otio
+
+    text = read_text(path, max_bytes=MAX_TIMELINE_BYTES)
+    try:
+        # OTIO's own parser recurses without a limit.
+        _check_depth(json.loads(text))
+        timeline = otio.core.deserialize_json_from_string(text)
+        if not isinstance(timeline, otio.schema.Timeline):
+            raise ValueError("it holds no timeline")
+        return list(_events(timeline.tracks, (-math.inf, math.inf), episode, is_picture=True))
+    except RecursionError:
+        raise ValueError(f"nests more than {MAX_DEPTH} deep. Flatten the timeline.") from None
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        ArithmeticError,
+        otio.exceptions.OTIOError,
+    ) as error:
+        cause = " ".join(str(error).split())[:120]
+        raise ValueError(f"cannot be read as OTIO ({cause}). Export it again.") from error
+
+
+def _check_depth(value: object) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for item in level
+            if isinstance(item, dict | list)
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    if level:
+        raise RecursionError
+
+
+def _events(parent: Any, window: Window, episode: Episode, *, is_picture: bool) -> Iterator[Event]:
+    import opentimelineio as otio
+
+    is_track = isinstance(parent, otio.schema.Track)
+    is_picture = is_picture and not (is_track and parent.kind != otio.schema.TrackKind.Video)
+    position = 0.0
+    for item in parent:
+        if not isinstance(item, otio.core.Item):
+            continue
+        used = item.trimmed_range()
+        start, length = position, used.duration.to_seconds()
+        position += length * is_track
+        head, tail = max(0.0, window[0] - start), min(length, window[1] - start)
+        if not item.enabled or tail <= head:
+            continue
+        if isinstance(item, otio.core.Composition):
+            inner = used.start_time.to_seconds()
+            yield from _events(item, (inner + head, inner + tail), episode, is_picture=is_picture)
+        elif isinstance(item, otio.schema.Clip):
+            yield _event(item, (head, tail), episode, is_picture=is_picture)
+
+
+def _event(clip: Any, window: Window, episode: Episode, *, is_picture: bool) -> Event:
+    media, first = clip.media_reference, clip.trimmed_range().start_time
+    speed = abs(math.prod(getattr(effect, "time_scalar", 1) for effect in clip.effects))
+    whole = media.available_range
+    origin = whole.start_time.value_rescaled_to(first.rate) if whole else 0
+    start, end = (
+        at_rate(first.value - origin + seconds * speed * first.rate, first.rate, episode)
+        for seconds in window
+    )
+    name = getattr(media, "target_url", "") or media.name or clip.name
+    return Event(
+        names=(name,) if name else (),
+        span=Span(start, max(end, start + 1)),
+        from_midnight=not origin,
+        is_picture=is_picture,
+    )

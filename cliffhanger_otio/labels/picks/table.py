@@ -1,0 +1,137 @@
+"""Picks as a CSV table, however a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ...analysis.episode import Episode
+from ...media.text import read_text
+from ...media.timecode import Span, to_frames
+from .events import Event
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN_ROWS = 50
+_COLUMNS = (
+    ("starts", "ends"),
+    ("startframe", "endframe"),
+    ("sourcein", "sourceout"),
+    ("start", "end"),
+    ("startseconds", "endseconds"),
+    ("starttime", "endtime"),
+    ("starttc", "endtc"),
+    ("tcin", "tcout"),
+    ("in", "out"),
+)
+_SOURCE_COLUMN = "source"
+_GROUPED = {
+    ".": re.compile(r"(\d+|[1-9]\d{0,2}([, '’]\d{3})+|)(\.\d+)?([eE][-+]?\d{1,2})?"),
+    ",": re.compile(r"(\d+|[1-9]\d{0,2}([. '’]\d{3})+|)(,\d+)?([eE][-+]?\d{1,2})?"),
+}
+
+
+class _Row(NamedTuple):
+    line: int
+    times: list[str]
+    source: str
+
+
+def read_table(path: Path, episode: Episode) -> list[Event]:
+    try:
+        delimiter, columns, rows = _rows(read_text(path))
+    except csv.Error as error:
+        raise ValueError(f"cannot be read as CSV ({error}). Save it again as CSV.") from error
+    # A table keeps to one decimal mark. Where 1,250 could be either, the delimiter tells which.
+    numbers = [time for row in rows for time in row.times if ":" not in time]
+    fitting = [mark for mark in ".," if all(map(_GROUPED[mark].fullmatch, numbers))]
+    mark = fitting[0] if len(fitting) == 1 else _usual_mark(delimiter, numbers, episode)
+    in_frames = columns == ("startframe", "endframe")
+    return [_event(row, mark, episode, in_frames=in_frames) for row in rows]
+
+
+def _usual_mark(delimiter: str, numbers: list[str], episode: Episode) -> str:
+    """The decimal mark of a table whose numbers do not settle it."""
+    used = "," if any("," in number for number in numbers) else "."
+    marked = [number for number in numbers if used in number]
+    other = "," if used == "." else "."
+    if not marked or not all(map(_GROUPED[other].fullmatch, numbers)):
+        return used
+    as_thousands = max(_seconds(number, other) for number in marked)
+    if to_frames(as_thousands, episode.rate) > episode.frames or (used, delimiter) in (
+        (".", ","),
+        (",", ";"),
+    ):
+        return used
+    raise ValueError(
+        f"{marked[0]!r} could be {_seconds(marked[0], used):g} or {_seconds(marked[0], other):g} "
+        "seconds. Save the times with two decimals and no thousands separator."
+    )
+
+
+def _rows(text: str) -> tuple[str, tuple[str, str], list[_Row]]:
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        for _, cells in zip(range(_HEADER_WITHIN_ROWS), reader, strict=False):
+            header = list(map(_key, cells))
+            columns = next((pair for pair in _COLUMNS if set(pair) <= set(header)), None)
+            if columns:
+                found = (_row(reader.line_num, row, header, columns) for row in reader)
+                return delimiter, columns, [row for row in found if row]
+    raise ValueError("has no columns named start_s and end_s. Put those names above the times.")
+
+
+def _row(line: int, cells: list[str], header: list[str], columns: tuple[str, str]) -> _Row | None:
+    """None for an empty row, a note, or the header again."""
+    named = dict(zip(header, (" ".join(cell.split()) for cell in cells), strict=False))
+    times = [named.get(column, "").lstrip("'=").strip('"').removesuffix("s") for column in columns]
+    if cells and cells[0].startswith("#"):
+        return None
+    if not any(re.match(r"[-+.,]?\d", time) for time in times):
+        return None
+    if "".join(cells[len(header) :]).strip():
+        raise ValueError(
+            f"line {line} has more cells than the header. "
+            "Write decimals with a point, or separate the columns with semicolons."
+        )
+    return _Row(line, [time.strip() for time in times], named.get(_SOURCE_COLUMN, ""))
+
+
+def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
+    is_timecode = [len(re.findall(r"[:;]", time)) == 3 for time in row.times]
+    frames = []
+    for time, from_midnight in zip(row.times, is_timecode, strict=True):
+        try:
+            if ":" in time or ";" in time:
+                frames.append(
+                    episode.clock.position(time) + episode.clock.start_frame * from_midnight
+                )
+            else:
+                value = _seconds(time, mark)
+                frames.append(round(value) if in_frames else to_frames(value, episode.rate))
+        except (ValueError, OverflowError):
+            raise ValueError(
+                f"line {row.line}: {time[:40]!r} is not a time in {episode.path.name}. "
+                "Write seconds such as 83.5, or a timecode such as 01:00:00:00."
+            ) from None
+    if frames[1] <= frames[0] or is_timecode[0] != is_timecode[1]:
+        raise ValueError(
+            f"line {row.line}: {row.times[0]} to {row.times[1]} is not a range. "
+            "Give a start and a later end, written in the same way."
+        )
+    is_file = re.search(r"\.\w{2,4}$", row.source)
+    return Event(
+        names=(row.source.lstrip("'"),) if is_file else (),
+        span=Span(*frames),
+        from_midnight=is_timecode[0],
+    )
+
+
+def _seconds(number: str, mark: str) -> float:
+    if not _GROUPED[mark].fullmatch(number):
+        raise ValueError(number)
+    return float(re.sub(rf"[^\deE+\-{mark}]", "", number).replace(",", "."))
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())

@@ -1,0 +1,36 @@
+"""An episode's recap, preview and repeated titles."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+
+from ..analysis.cache import Arrays, cached, digest
+from ..analysis.episode import Episode
+from ..files import natural_order
+from ..media.timecode import Span
+from .inserts import VERSION, Insert, Kind
+
+__all__ = ["Insert", "find_inserts"]
+
+_KINDS = get_args(Kind)
+
+
+def find_inserts(episode: Episode, neighbours: Sequence[Episode]) -> list[Insert]:
+    """The inserts in order, none overlapping. Names tell which neighbours come before and after."""
+    others = sorted(neighbours, key=lambda other: natural_order(other.path))
+    others = [other for other in others if other.key != episode.key]
+    earlier = [other for other in others if natural_order(other.path) < natural_order(episode.path)]
+    previous = earlier[-1] if earlier else None
+    following = next(iter(others[len(earlier) :]), None)
+
+    def compute() -> Arrays:
+        from .evidence import weigh
+
+        inserts = weigh(previous, episode, following)
+        rows = [(*insert.span, _KINDS.index(insert.kind)) for insert in inserts]
+        return {"rows": np.array(rows, dtype=np.int64)}
+
+    key = digest(VERSION, *(one and one.key for one in (previous, episode, following)))
+    rows = cached("inserts", key, compute)["rows"].tolist()
+    return [Insert(Span(start, end), _KINDS[kind]) for start, end, kind in rows]

@@ -1,0 +1,163 @@
+"""A promo traced to its episode by picture, so that each promo frame has at most one source."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
+from ..media.timecode import Span
+from .align import RETIMING_COST, Track
+from .framing import Framing
+from .match import Match, Reel
+from .propose import SAME_FRAMING, Proposer
+from .takes import Verdict, judge
+from .texture import is_flat
+from .windows import SHORTEST_CLIP_S, changes
+
+_CUT_COST = 1.5
+_UNSEEN_CUT_COST = 8.0
+"""For changing source where the promo shows no sign of a cut."""
+_SEAMLESS_CHANGE = 0.001
+_JUDGED_FRAMES = 500
+_USUAL_FRAMING_BONUS = 0.05
+_FAINTEST_LIKENESS = 0.2
+_LONGEST_FADE_S = 1.0
+
+
+class _Piece(NamedTuple):
+    track: Track
+    span: Span
+
+    @property
+    def inside(self) -> slice:
+        """The span as positions in the track's arrays."""
+        return slice(self.span.start - self.track.span.start, self.span.end - self.track.span.start)
+
+
+def trace(
+    episode: Reel,
+    promo: Reel,
+    *,
+    allowed: Mask | None = None,
+    regions: Sequence[Span] | None = None,
+    thorough: bool = True,
+) -> list[Match]:
+    """Where each clip of a promo came from, in the promo's order.
+
+    Sources are sought in the `allowed` frames, for the `regions` of the promo. Unless `thorough`,
+    fewer candidates are tried and none that is off centre. An episode given as its own promo is
+    searched for what it shows again later.
+    """
+    if allowed is None:
+        allowed = np.ones(episode.frames, dtype=bool)
+    proposer = Proposer(episode, promo, allowed, thorough=thorough)
+    tracks = proposer.tracks([Span(0, promo.frames)] if regions is None else regions)
+    gains = [_weighed_gain(track, proposer.usual.framing) for track in tracks]
+    costs = np.full(promo.frames, _CUT_COST)
+    for span in runs(to_mask((track.span for track in tracks), promo.frames)):
+        is_seamless = moving_mean(changes(promo, span), 5) < _SEAMLESS_CHANGE
+        costs[span.slice][is_seamless] = _UNSEEN_CUT_COST
+    shortest = max(2, promo.frames_in(SHORTEST_CLIP_S))
+    pieces = [p for p in _best_sequence(tracks, gains, costs.tolist()) if p.span.frames >= shortest]
+    judged = [(clip, _verdict(clip)) for clip in _continuous(pieces)]
+    # A promo for another episode shares this one's sets and angles, but not one sure take.
+    is_related = any(verdict == Verdict.SURE for _, verdict in judged)
+    least = Verdict.LIKELY if is_related and thorough else Verdict.SURE
+    clips = [clip for clip, verdict in judged if verdict >= least]
+    _widen_through_fades(clips, promo)
+    return [_as_match(clip, episode.frames) for clip in clips]
+
+
+def _weighed_gain(track: Track, usual: Framing) -> Floats:
+    is_usual = track.aligner.framing.distance(usual) < SAME_FRAMING
+    weight = 1 + _USUAL_FRAMING_BONUS * is_usual - RETIMING_COST * track.line.is_retimed
+    return track.agreement.gain * weight
+
+
+def _best_sequence(
+    tracks: list[Track], gains: list[Floats], cut_costs: list[float]
+) -> list[_Piece]:
+    """The pieces of tracks, none overlapping, with the most gain after a cost for each cut."""
+    frames = len(cut_costs)
+    live: list[list[tuple[int, float]]] = [[] for _ in range(frames)]
+    for index, (track, gain) in enumerate(zip(tracks, gains, strict=True)):
+        for frame, value in enumerate(gain.tolist(), track.span.start):
+            live[frame].append((index, value))
+    best = 0.0
+    ending: dict[int, tuple[int, int]] = {}
+    running: dict[int, tuple[float, int]] = {}
+    for frame, candidates in enumerate(live):
+        fresh = (best - cut_costs[frame], frame)
+        for index, value in candidates:
+            total, start = max(running.get(index, fresh), fresh)
+            running[index] = (total + value, start)
+            if total + value > best:
+                best, ending[frame + 1] = total + value, (index, start)
+    pieces = []
+    while frames > 0:
+        if frames in ending:
+            index, start = ending[frames]
+            pieces.append(_Piece(tracks[index], Span(start, frames)))
+            frames = start
+        else:
+            frames -= 1
+    return pieces[::-1]
+
+
+def _continuous(pieces: list[_Piece]) -> list[list[_Piece]]:
+    """Pieces grouped into clips: those that play straight on from one another."""
+    clips: list[list[_Piece]] = []
+    for piece in pieces:
+        if clips:
+            previous, seam = clips[-1][-1], np.array(piece.span.start)
+            jump = piece.track.line.at(seam) - previous.track.line.at(seam)
+            if piece.span.start - previous.span.end <= 2 and abs(jump) < 2.5:
+                clips[-1].append(piece)
+                continue
+        clips.append([piece])
+    return clips
+
+
+def _verdict(clip: list[_Piece]) -> Verdict:
+    piece = max(clip, key=lambda piece: piece.span.frames)
+    aligner = piece.track.aligner
+    frames, sources = np.arange(*piece.span), piece.track.agreement.sources[piece.inside]
+    textures = aligner.textures(frames[:_JUDGED_FRAMES], sources[:_JUDGED_FRAMES])
+    return judge(*textures, float(aligner.promo.rate), is_retimed=piece.track.line.is_retimed)
+
+
+def _widen_through_fades(clips: list[list[_Piece]], promo: Reel) -> None:
+    """Give each clip the unclaimed frames beside it in which it still shows faintly."""
+    reach = promo.frames_in(_LONGEST_FADE_S)
+
+    def shows(track: Track, frame: int) -> bool:
+        return (
+            track.span.start <= frame < track.span.end
+            and track.agreement.likeness[frame - track.span.start] > _FAINTEST_LIKENESS
+            and not is_flat(track.aligner.view.promo(promo.prints.thumbs[[frame]]))[0]
+        )
+
+    for index, clip in enumerate(clips):
+        track, (start, end) = clip[0]
+        earliest = max(start - reach, clips[index - 1][-1].span.end if index else 0)
+        while start > earliest and shows(track, start - 1):
+            start -= 1
+        clip[0] = _Piece(track, Span(start, end))
+        track, (start, end) = clip[-1]
+        following = clips[index + 1][0].span.start if index + 1 < len(clips) else promo.frames
+        latest = min(end + reach, following)
+        while end < latest and shows(track, end):
+            end += 1
+        clip[-1] = _Piece(track, Span(start, end))
+
+
+def _as_match(clip: list[_Piece], episode_frames: int) -> Match:
+    sources = np.concatenate([piece.track.agreement.sources[piece.inside] for piece in clip])
+    likeness = np.concatenate([piece.track.agreement.likeness[piece.inside] for piece in clip])
+    end = int(sources.max()) + max(1, round(clip[-1].track.line.speed))
+    return Match(
+        span=Span(int(sources.min()), min(end, episode_frames)),
+        promo_span=Span(clip[0].span.start, clip[-1].span.end),
+        similarity=float(np.median(likeness)),
+    )
