@@ -18,7 +18,7 @@ from . import cache
 from .agreement import NEAR_S, Curve, Match, Speech
 from .voice import Times, utterances
 
-_VERSION = 1
+_VERSION = 2
 _SPEEDS = [ratio**sign for ratio in (1.001, 25 / 24, 25.025 / 24) for sign in (1, -1)]
 _LEAST_LINES = 3
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 4, 0.05
@@ -67,11 +67,15 @@ def _judge(heard: Speech, lines: Times, name: Path) -> cache.Arrays:
     if shifts_s is None:
         fits_as_given = heard.agreement(lines)[0] > 2 * _AGREEMENT_WHEN_WRONG
         needed = _CERTAIN + _CLEARLY_BETTER if fits_as_given else _CONVINCING
-        if whole.evidence >= max(needed, heard.evidence_as_given(lines) + _CLEARLY_BETTER):
+        found = (
+            whole.evidence >= needed
+            and heard.agreement(lines * speed + whole.shift_s)[0] > _AGREEMENT_WHEN_WRONG
+        )
+        if found and whole.evidence >= heard.evidence_as_given(lines) + _CLEARLY_BETTER:
             shifts_s = np.full(len(lines), whole.shift_s)
         else:
             speed, shifts_s = 1, np.zeros(len(lines))
-            doubtful = whole.evidence < needed and _doubt_or_refuse(heard, lines, whole, name)
+            doubtful = not found and _doubt_or_refuse(heard, lines, whole, name)
     if speed == 1:
         shifts_s[abs(shifts_s) <= _TOLERATED_S] = 0
     return {"speed": np.array(speed), "shifts_s": shifts_s, "doubtful": np.array(doubtful)}
@@ -131,12 +135,10 @@ def _doubt_or_refuse(heard: Speech, lines: Times, best: Match, name: Path) -> bo
         return False
     mostly_elsewhere = len(on_picture) * 2 < len(lines)
     cannot_be_right = agreement + error * (1 if mostly_elsewhere else 3) < _AGREEMENT_WHEN_RIGHT
-    loosely_timed = (
-        abs(best.shift_s) < NEAR_S
-        and not mostly_elsewhere
-        and heard.agreement(lines + best.shift_s)[0] > _AGREEMENT_WHEN_WRONG + 3 * error
-    )
-    if cannot_be_right and best.evidence < _SUGGESTIVE and not loosely_timed:
+    shifted = heard.agreement(lines + best.shift_s)[0]
+    loosely_timed = abs(best.shift_s) < NEAR_S and shifted > _AGREEMENT_WHEN_WRONG + 3 * error
+    perhaps_shifted = best.evidence >= _SUGGESTIVE and shifted > _AGREEMENT_WHEN_WRONG
+    if cannot_be_right and not perhaps_shifted and (mostly_elsewhere or not loosely_timed):
         raise InputError(
             f"{name}: these subtitles do not match the speech at any offset, so they seem to "
             "belong to another episode. Give the right ones with --subtitles, or use these as "

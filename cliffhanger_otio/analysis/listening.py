@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -14,32 +15,53 @@ from ..media.cues import Cue
 from ..media.decode import SAMPLE_RATE, decode_sound
 from ..media.languages import same_language
 from ..media.source import Source
-from ..media.spans import Floats
+from ..media.spans import Floats, to_mask
+from ..media.timecode import Span, to_frames
 from ..progress import Advance, task
 from .encoders import pick_device
 from .episode import Sound
 from .passages import Window, pack, samples_of
 from .sentences import sentence_cues
-from .voice import utterances
+from .voice import Times, utterances
 from .whisper import STEP_S, WINDOW_SAMPLES, Hearing, Whisper
 from .words import Word, timed_words
 
-_BATCH = 8
 _SURELY_THAT_LANGUAGE = 0.95
-_NO_SPEECH = 0.6
+_NO_SPEECH, _SURE_LOG_PROBABILITY = 0.6, -0.4
+_WORD_REACH_S, _LEAST_MISSED_S, _PLAINLY_SPEECH = 0.8, 1.0, 0.9
 
 
 def listen(
     source: Source, sound: Sound, folder: Path, *, language: str | None, device: str
 ) -> tuple[Cue, ...]:
-    spoken = utterances(sound.speech, source.rate)
-    windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_SAMPLES / SAMPLE_RATE)
-    minutes, seconds = divmod(math.ceil(sum(window.length_s for window in windows)), 60)
-    description = f"Transcribing {minutes}:{seconds:02} of speech (--no-transcribe skips this)"
-    with task(description, len(windows)) as advance, torch.inference_mode():
-        listener = _Listener(Whisper(folder, pick_device(device)), language)
-        words = list(listener.words(windows, decode_sound(source), advance))
-    return sentence_cues(words, sound, source.rate)
+    listener = _Listener(Whisper(folder, pick_device(device)), language)
+
+    def words_in(spoken: Times) -> list[Word]:
+        windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_SAMPLES / SAMPLE_RATE)
+        minutes, seconds = divmod(math.ceil(sum(window.length_s for window in windows)), 60)
+        description = f"Transcribing {minutes}:{seconds:02} of speech (--no-transcribe skips this)"
+        with task(description, len(windows)) as advance, torch.inference_mode():
+            return list(listener.words(windows, decode_sound(source), advance))
+
+    words = words_in(utterances(sound.speech, source.rate))
+    missed = missed_speech(words, sound.speech, source.rate)
+    if len(missed):
+        for word in words_in(missed):
+            if any(start - _WORD_REACH_S / 2 < word.at_s < end for start, end in missed):
+                words.append(word)
+    return sentence_cues(sorted(words, key=lambda word: word.at_s), sound, source.rate)
+
+
+def missed_speech(words: list[Word], speech: Floats, rate: Fraction) -> Times:
+    """Plain speech with no word near it. Whisper sometimes skips a part of a window."""
+    reach = to_frames(_WORD_REACH_S, rate)
+    moments = (to_frames(word.at_s, rate) for word in words)
+    heard = to_mask((Span(at - reach, at + reach) for at in moments), len(speech))
+    unheard = np.where(heard, np.float32(0), speech)
+    found = utterances(unheard, rate)
+    plain_frames = np.concatenate([[0], np.cumsum(unheard > _PLAINLY_SPEECH)])
+    plain_s = np.diff(plain_frames[np.round(found * float(rate)).astype(int)])[:, 0] / float(rate)
+    return found[plain_s >= _LEAST_MISSED_S]
 
 
 class _Listener:
@@ -57,7 +79,9 @@ class _Listener:
         self, windows: list[Window], sound: Iterator[Floats], advance: Advance
     ) -> Iterator[Word]:
         samples = samples_of(windows, sound)
-        for numbers in np.array_split(np.arange(len(windows)), math.ceil(len(windows) / _BATCH)):
+        for numbers in np.array_split(
+            np.arange(len(windows)), math.ceil(len(windows) / self._whisper.batch)
+        ):
             encoded = []
             for window_samples in islice(samples, len(numbers)):
                 encoded.append(self._whisper.encode(window_samples))
@@ -81,7 +105,10 @@ class _Listener:
         ]
 
     def _words_in(self, window: Window, hearing: Hearing) -> list[Word]:
-        if not hearing.tokens or hearing.no_speech > _NO_SPEECH:
+        if not hearing.tokens or (
+            hearing.no_speech > _NO_SPEECH
+            and hearing.log_probabilities.mean() < _SURE_LOG_PROBABILITY
+        ):
             return []
         words = timed_words(
             hearing.tokens,

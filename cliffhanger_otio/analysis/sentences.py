@@ -18,8 +18,8 @@ _LONGEST_PAUSE_S, _LONGEST_SENTENCE_S = 2.0, 10.0
 _LEAST_LEAD_S, _MOST_LEAD_S = 0.15, 0.6
 _LEAST_TAIL_S, _MOST_TAIL_S = 0.25, 1.3
 _VOICED = 0.25
-_LEAST_VOICE = 0.3
-_LEAST_LOG_PROBABILITY = -1.0
+# The fainter the voice, the surer Whisper must be: a token's mean log probability at each.
+_VOICE_PROBABILITIES, _SURENESS_NEEDED = (0.1, 0.25, 0.8), (0, -0.5, -1.2)
 _NOISES = re.compile(
     r"(?:[aeou]+h+|a{2,}|o{2,}|h[aeiou]+h*|h+m+|m{2,}|u+g*h+|u+m+|(?:h[aeo]){2,}h?)"
 )
@@ -37,7 +37,7 @@ def sentence_cues(words: list[Word], sound: Sound, rate: Fraction) -> tuple[Cue,
     for sentence, (earliest_s, latest_s) in zip(sentences, limits, strict=True):
         start_s = max(earliest_s, voice.edge_s(sentence[0].at_s, -_LEAST_LEAD_S, -_MOST_LEAD_S))
         end_s = min(latest_s, voice.edge_s(sentence[-1].at_s, _LEAST_TAIL_S, _MOST_TAIL_S))
-        if start_s < end_s and voice.share(start_s, end_s) >= _LEAST_VOICE and _credible(sentence):
+        if start_s < end_s and _credible(sentence, voice.probability(start_s, end_s)):
             text = "".join(word.text for word in sentence)
             captions.append(Caption(round(start_s, 3), round(end_s, 3), text))
     return spoken_cues(captions)
@@ -65,28 +65,28 @@ def _within_length(sentence: list[Word]) -> list[list[Word]]:
     return _within_length(sentence[:split]) + _within_length(sentence[split:])
 
 
-def _credible(sentence: list[Word]) -> bool:
+def _credible(sentence: list[Word], voice: float) -> bool:
     sureness = sum(w.log_probability for w in sentence) / sum(w.tokens for w in sentence)
     spelled = re.findall(r"\w+", "".join(word.text for word in sentence).casefold())
-    return sureness > _LEAST_LOG_PROBABILITY and not all(map(_NOISES.fullmatch, spelled))
+    needed = float(np.interp(voice, _VOICE_PROBABILITIES, _SURENESS_NEEDED))
+    return sureness > needed and not all(map(_NOISES.fullmatch, spelled))
 
 
 class _Voice:
     def __init__(self, sound: Sound, rate: Fraction) -> None:
-        self._rate, self._voiced = rate, sound.speech > _VOICED
+        self._rate, self._speech, self._voiced = rate, sound.speech, sound.speech > _VOICED
         # Loudness settles it where the detector runs two sentences together.
         self._activity = moving_mean(sound.speech + sound.loudness_db / 40, to_frames(0.1, rate))
 
-    def share(self, start_s: float, end_s: float) -> float:
-        return float(self._voiced[self._frame(start_s) : self._frame(end_s) + 1].mean())
+    def probability(self, start_s: float, end_s: float) -> float:
+        return float(self._speech[self._frame(start_s) : self._frame(end_s) + 1].mean())
 
     def pause_s(self, last_word_s: float, next_word_s: float) -> float:
         """The quietest moment between two sentences."""
         last = self._frame(next_word_s)
         first = min(last, self._frame(max(last_word_s + 0.1, next_word_s - _MOST_LEAD_S)))
-        return to_seconds(
-            first + int(np.argmin(self._activity[first : last + 1])) + 0.5, self._rate
-        )
+        quietest = first + int(np.argmin(self._activity[first : last + 1]))
+        return to_seconds(quietest + 0.5, self._rate)
 
     def edge_s(self, word_s: float, nearest_s: float, farthest_s: float) -> float:
         """Where the voice stops, going outwards from a word."""

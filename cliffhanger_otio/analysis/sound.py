@@ -6,8 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..media.decode import SAMPLE_RATE
+from ..media.decode import SAMPLE_RATE, decode_sound
+from ..media.source import Source
 from ..media.spans import Floats
+from ..progress import task
 from .episode import Sound
 from .voice import VOICE_HOP, VoiceDetector
 
@@ -73,6 +75,16 @@ class SoundMeter:
         self._flux.append(rises.mean(axis=1))
         self._mel.append(mel.astype(np.float16))
         self._speech.append(self._voice.listen(block))
+
+
+def measure_sound(source: Source) -> Sound:
+    """From a pass of its own, for when the picture is not needed."""
+    meter, length_s = SoundMeter(), float(source.frames / source.rate)
+    with task(f"Finding the speech in {source.path.name}", length_s) as advance:
+        for samples in decode_sound(source):
+            meter.feed(samples)
+            advance(len(samples) / SAMPLE_RATE)
+    return meter.finish(source.frames, source.rate)
 
 
 def _decibels(power: Floats) -> Floats:

@@ -22,8 +22,9 @@ from .encoders import pick_dtype
 WINDOW_SAMPLES = 480_000
 STEP_S = 0.02
 
-_FFT, _HOP = 400, 160
+_FFT, _HOP, _STEPS = 400, 160, 1500
 _PROMPT_TOKENS, _MOST_TOKENS = 4, 300
+_BATCH_BYTES_EACH_VALUE = 12  # Six windows at once in 16 bits, three in 32: about 400 MB.
 _LOOP_TOKENS, _LONGEST_LOOP = 24, 20
 
 
@@ -44,7 +45,8 @@ class Whisper:
             return dict(json.loads((folder / f"{name}.json").read_bytes()))
 
         self._device, self._dtype = device, pick_dtype(device)
-        with safe_open(folder / "model.safetensors", "pt") as file:
+        self.batch = _BATCH_BYTES_EACH_VALUE // self._dtype.itemsize
+        with safe_open(folder / "model.safetensors", "pt", backend="pread") as file:
             self._weights = {
                 name.removeprefix("model."): file.get_tensor(name).to(device, self._dtype)
                 for name in file.keys()  # noqa: SIM118
@@ -62,7 +64,7 @@ class Whisper:
 
     def encode(self, samples: Floats) -> Tensor:
         """One window of at most 30 seconds."""
-        padded = functional.pad(torch.from_numpy(samples), (0, WINDOW_SAMPLES - len(samples)))
+        padded = functional.pad(torch.tensor(samples), (0, WINDOW_SAMPLES - len(samples)))
         spectra = torch.stft(
             padded, _FFT, _HOP, window=torch.hann_window(_FFT), return_complex=True
         )
@@ -178,12 +180,24 @@ class Whisper:
         return self._linear(x, name).unflatten(-1, (self._heads, -1)).transpose(1, 2)
 
     def _attend(self, query: Tensor, keys: Tensor, values: Tensor, *, name: str) -> Tensor:
-        mixed = functional.scaled_dot_product_attention(query, keys, values)
+        if query.is_cpu and query.dtype == torch.bfloat16 and keys.shape[2] == _STEPS:
+            mixed = _plain_attention(query, keys, values)
+        else:
+            mixed = functional.scaled_dot_product_attention(query, keys, values)
         return self._linear(mixed.transpose(1, 2).flatten(2), f"{name}.out_proj")
 
     def _feed_forward(self, x: Tensor, name: str) -> Tensor:
         hidden = self._linear(self._norm(x, f"{name}.final_layer_norm"), f"{name}.fc1")
         return x + self._linear(functional.gelu(hidden), f"{name}.fc2")
+
+
+def _plain_attention(query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    """On a processor in bfloat16, matrix products are several times faster than the fused call."""
+    query = query / query.shape[-1] ** 0.5
+    if query.shape[2] == 1:
+        return (query @ keys.mT).softmax(-1) @ values
+    heads = zip(query.unbind(1), keys.unbind(1), values.unbind(1), strict=True)
+    return torch.stack([(q @ k.mT).softmax(-1) @ v for q, k, v in heads], 1)
 
 
 def _looped(tokens: list[int]) -> int:

@@ -4,7 +4,6 @@ from ..analysis.episode import AnalysisOptions
 from ..errors import InputError, OutputError
 from ..files import PathLike, absolute, check_output, write_atomically
 from ..media.cues import Cue
-from ..progress import task
 
 _FORMATS = {".srt": "srt", ".vtt": "vtt"}
 
@@ -17,9 +16,8 @@ def transcribe(
     force: bool = False,
 ) -> tuple[Cue, ...]:
     """Recognise the speech, whatever subtitles there are, and write it to `.srt` or `.vtt`."""
-    from ..analysis.sound import SoundMeter
+    from ..analysis.sound import measure_sound
     from ..analysis.speech import recognise
-    from ..media.decode import SAMPLE_RATE, decode_sound
     from ..media.probe import probe
 
     path, options = absolute(episode), options or AnalysisOptions()
@@ -36,12 +34,7 @@ def transcribe(
     )
     if not source.audio:
         raise InputError(f"{path}: it has no sound. Give a copy with the dialogue.")
-    meter = SoundMeter()
-    with task(f"Finding the speech in {path.name}", float(source.frames / source.rate)) as advance:
-        for samples in decode_sound(source):
-            meter.feed(samples)
-            advance(len(samples) / SAMPLE_RATE)
-    cues = recognise(source, meter.finish(source.frames, source.rate), options)
+    cues = recognise(source, measure_sound(source), options)
     if target:
         if not cues:
             raise InputError(

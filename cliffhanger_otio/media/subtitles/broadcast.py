@@ -15,7 +15,7 @@ from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaki
 MAX_XML_DEPTH = 64
 
 _STL_HEADER_BYTES, _STL_BLOCK_BYTES, _STL_COMMENT_FLAG = 1024, 128, 15
-_SCC_ROW = re.compile(r"^[ \t]*(\d\d:\d\d:\d\d([:;.,])\d\d)[ \t]+(.*)", re.MULTILINE)
+_SCC_ROW = re.compile(r"^[ \t]*(\d\d:\d\d:\d\d([:;.,])\d\d)\b[ \t]*(.*)", re.MULTILINE)
 _SCC_RATE = Fraction(30000, 1001)
 _TTML = "http://www.w3.org/ns/ttml"
 _DRAFT_NAMESPACE = re.compile(r"http://www\.w3\.org/2006/\d\d/ttaf1")
@@ -49,6 +49,9 @@ def read_stl(content: bytes) -> Subtitles:
 def read_scc(text: str) -> Subtitles:
     from ttconv.scc import reader
 
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip()[:1].isdigit() and ":" in line and not _SCC_ROW.match(line):
+            raise UnreadableError(f"line {number} has a damaged timecode. Write it as 01:00:02;15.")
     rows = _SCC_ROW.findall(text)
     with _converting("SCC"):
         # ttconv passes over any row that is not spaced in exactly this way.

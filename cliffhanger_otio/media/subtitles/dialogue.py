@@ -16,14 +16,14 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _DESCRIPTION = re.compile(
-    r"(?:\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】):?|^(?:- ?)?\*[^*]+\*$", re.MULTILINE
+    r"\[[^\[\]]*\]|(?<!\w)\([^()]*\)|（[^（）]*）|【[^【】]*】|^(?:- ?)?\*[^*]+\*$", re.MULTILINE
 )
 _SONG = re.compile(r"[♪♫♬¶][^♪♫♬¶]*(?:[♪♫♬¶]+|\Z)|^# [^#]*(?:#|\Z)", re.MULTILINE)
 _TURN = re.compile(r"^(?:(?:[-‐–—](?![\d-])|>>+) ?)+|(?<=[.!?…] )(?:-(?![\d-])|>>+) ?")
 _LABEL = re.compile(r"([^\W\d_][\w.'’#&-]{0,20}(?: [\w.'’#&-]{1,20}){0,2})( ?):(?!\d|//)(?: |$)")
 _CAPITALS_ALONE = re.compile(r"[^\W\d_](?:[^\W\d_]|[ -]){4,}")
 _PERSONAL = re.compile(r"\b(?:I|ME|MY|YOU|YOUR|WE|NO|NOT)\b")
-_SPACE_BEFORE_STOP = re.compile(r"\0 ?(?=[,.!?])")
+_SPACE_BEFORE_STOP = re.compile(r"\0 ?(?=[,.!?:])")
 
 
 def spoken_cues(captions: Iterable[Caption]) -> tuple[Cue, ...]:
@@ -70,7 +70,7 @@ def _tidy(caption: Caption) -> Caption:
 def _undescribed_rows(text: str) -> list[str]:
     text = _SONG.sub(" ", _DESCRIPTION.sub("\0", text))
     text = _SPACE_BEFORE_STOP.sub("", text.replace(" \0", "\0")).replace("\0", " ")
-    rows = (_TURN.sub("", " ".join(row.split())) for row in text.split("\n"))
+    rows = (_TURN.sub("", " ".join(row.split())).lstrip(":： ") for row in text.split("\n"))
     return [row for row in rows if row]
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import warnings
 
 from .dialogue import spoken_cues
 from .document import Caption, Subtitles, UnreadableError
@@ -42,6 +43,8 @@ def read_srt_or_vtt(text: str) -> Subtitles:
         )
     captions = []
     for index, (start_s, end_s, rows) in enumerate(blocks, 1):
+        if not is_vtt and f"\n\n{index + 1}\n" in "\n".join(rows).rstrip():
+            raise UnreadableError(f"subtitle {index + 1} has no timing. Add one, or delete it.")
         shown = _shown_rows(rows, is_vtt=is_vtt, is_last=index == len(blocks))
         captions.append(Caption(start_s, end_s, _without_markup("\n".join(shown))))
     return Subtitles(cues=spoken_cues(captions))
@@ -51,7 +54,8 @@ def read_substation(text: str) -> Subtitles:
     import pysubs2
 
     try:
-        events = pysubs2.SSAFile.from_string(text, format_="ass" if "V4+" in text else "ssa")
+        with warnings.catch_warnings(action="ignore"):  # About layout, which is not used.
+            events = pysubs2.SSAFile.from_string(text, format_="ass" if "V4+" in text else "ssa")
     except (ValueError, IndexError, pysubs2.Pysubs2Error) as error:
         raise UnreadableError(
             f"this SubStation file is damaged ({str(error)[:80]}). Export it again."
