@@ -1,0 +1,6 @@
+"""Finds the moments of an episode that suit a trailer, and writes them as a timeline."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi. Each is imported when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

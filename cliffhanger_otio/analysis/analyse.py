@@ -8,6 +8,7 @@ from ..files import PathLike, absolute
 from ..media.companions import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
+from ..media.timecode import Clock
 from ..progress import log
 from .cache import digest
 from .episode import SUBTITLE_CLOCK, AnalysisOptions, Episode, Footage
@@ -29,6 +30,10 @@ class Opened:
     @property
     def files(self) -> list[Path]:
         return [self.path, *([self.transcript.path] if self.transcript else [])]
+
+    @property
+    def clock(self) -> Clock:
+        return self.source.clock if self.source else SUBTITLE_CLOCK
 
     def analyse(self) -> Episode:
         if self.source is None:

@@ -23,9 +23,11 @@ class Encoder:
     megabytes: int
 
     def folder(self) -> Path:
-        """Where the files are. The network is touched only if some are missing."""
-        if offline := os.environ.get(FOLDER_VARIABLE):
-            return self._offline_folder(Path(offline).expanduser())
+        offline = os.environ.get(FOLDER_VARIABLE)
+        return self._offline_folder(Path(offline).expanduser()) if offline else self.hub_folder()
+
+    def hub_folder(self) -> Path:
+        """The files in the Hugging Face cache. The network is touched only if some are missing."""
         from huggingface_hub import try_to_load_from_cache
 
         found = [try_to_load_from_cache(self.name, file) for file in self.files]

@@ -115,5 +115,4 @@ class Episode:
     @cached_property
     def cue_spans(self) -> list[Span]:
         """Each cue's frames, kept inside the episode."""
-        spans = (cue.span(self.rate) for cue in self.cues)
-        return [Span(min(start, self.frames - 1), min(end, self.frames)) for start, end in spans]
+        return [cue.span(self.rate).inside(self.frames) for cue in self.cues]

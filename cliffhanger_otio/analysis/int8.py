@@ -6,7 +6,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from .encoders import onnx_session
 
-# One scale for a whole tensor ruins SigLIP, whose activations have outliers. One to a block does not.
+# Activations get a scale for each block. SigLIP has outliers, which ruin one for the whole tensor.
 _BLOCK = 128
 
 

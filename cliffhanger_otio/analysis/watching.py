@@ -117,7 +117,7 @@ class Watcher:
 
 @contextmanager
 def watching(source: Source, device: str) -> Iterator[Watcher]:
-    """Workers have few threads each: a team's threads would spin, waiting for the decoder's core."""
+    """Many workers, not one team of threads, which would spin while the decoder has a core."""
     cores = torch.get_num_threads()
     workers = min(cores, _MOST_WORKERS)
     pool = ThreadPoolExecutor(

@@ -3,7 +3,7 @@
 import functools
 import json
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -62,23 +62,35 @@ _ANALYSIS_OPTIONS = {
 }
 
 
-def analysis_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
-    """Add the options of `AnalysisOptions`, and pass them on as one `options` argument."""
-    names = [name for name in _ANALYSIS_OPTIONS if name not in without]
+def grouped(
+    argument: str,
+    build: Callable[..., Any],
+    options: Mapping[str, Callable[[Command], Command]],
+    without: tuple[str, ...] = (),
+) -> Callable[[Command], Command]:
+    """Add some options to a command, and pass them on built into one argument."""
+    names = [name for name in options if name not in without]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_options(**arguments: Any) -> Any:
-            from ..analysis.episode import AnalysisOptions
-
-            options = AnalysisOptions(**{name: arguments.pop(name) for name in names})
-            return command(options=options, **arguments)
+            value = build(**{name: arguments.pop(name) for name in names})
+            return command(**{argument: value}, **arguments)
 
         for name in reversed(names):
-            _ANALYSIS_OPTIONS[name](with_options)
+            options[name](with_options)
         return with_options
 
     return decorate
+
+
+def analysis_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    def build(**settings: Any) -> Any:
+        from ..analysis.episode import AnalysisOptions
+
+        return AnalysisOptions(**settings)
+
+    return grouped("options", build, _ANALYSIS_OPTIONS, without)
 
 
 def results() -> Console:

@@ -43,7 +43,7 @@ def assemble(
     moments = clips(_ordered(chosen, options))
     if options.layout == "markers":
         whole = tuple(Clip(source=source, span=Span(0, source.frames)) for source in sources)
-        cut = Cut(name=name, clips=whole, curves=curves)
+        cut = Cut(name=name, clips=whole, curves=curves, moments=moments)
         markers = [
             _marker(placed, moment, cut, runner_up=runner_up)
             for placed in cut.track
@@ -60,7 +60,7 @@ def assemble(
 def reel(name: str, moments: Sequence[Clip], *, like: Source, handles_s: float = 0) -> Cut:
     """Moments end to end, each under a marker that leaves out its handles."""
     clips = tuple(_with_handles(moment, handles_s) for moment in moments)
-    cut = Cut(name=name, clips=clips, like=like)
+    cut = Cut(name=name, clips=clips, like=like, moments=tuple(moments))
     pairs = zip(cut.track, moments, strict=True)
     return replace(cut, markers=tuple(_marker(placed, moment, cut) for placed, moment in pairs))
 
@@ -93,21 +93,13 @@ def _ordered(picks: Sequence[Pick], options: CutOptions) -> list[Pick]:
 
 
 def _clip(pick: Pick, source: Source) -> Clip:
-    segment = pick.ranking.segment(pick.rank)
-    return Clip(
-        source=source,
-        span=Span(min(pick.span.start, source.frames - 1), min(pick.span.end, source.frames)),
-        rank=segment.rank,
-        score=segment.score,
-        text=segment.text,
-        reasons=segment.reasons,
-    )
+    return replace(pick.ranking.segment(pick.rank), span=pick.span).clip(source)
 
 
 def _with_handles(clip: Clip, handles_s: float) -> Clip:
     handle = to_frames(handles_s, clip.source.rate)
-    start, end = max(0, clip.span.start - handle), min(clip.source.frames, clip.span.end + handle)
-    return replace(clip, span=Span(start, end))
+    span = Span(clip.span.start - handle, clip.span.end + handle)
+    return replace(clip, span=span.inside(clip.source.frames))
 
 
 def _marker(placed: Placed, moment: Clip, cut: Cut, *, runner_up: bool = False) -> Marker:

@@ -64,6 +64,8 @@ class Cut:
     """Within reach on disabled tracks above the cut, and never played."""
     markers: tuple[Marker, ...] = ()
     curves: tuple[Curves, ...] = ()
+    moments: tuple[Clip, ...] = ()
+    """What was chosen: the clips without any handles, or what is marked on a whole episode."""
     like: Source | None = None
     """The source that sets the timeline's rate and frame size, if not the first clip's."""
 

@@ -60,7 +60,7 @@ def _parse_rule(rule: str) -> tuple[Path, PurePath]:
     match = re.fullmatch(r"(.+?)=(/.*|([A-Za-z]:|\\\\).*)", rule)
     if not match:
         raise InputError(
-            f"--remap {rule}: give a folder here and its full path there, such as /mnt/show=S:\\show."
+            f"--remap {rule}: give a folder here and its full path there, as in /mnt/show=S:\\show."
         )
     is_windows = bool(match[3])
     there = PureWindowsPath(match[2] + "\\") if is_windows else PurePosixPath(match[2])

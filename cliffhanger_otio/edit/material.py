@@ -1,5 +1,6 @@
 """Which frames of an episode are programme, and so may go into a promo."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 
@@ -65,7 +66,9 @@ def _blank(footage: Footage) -> Mask:
 
 def _graphics(footage: Footage, credits_gap: int) -> Mask:
     """Bars, slates, titles and credits."""
-    chances = dict(zip(QUESTIONS["material"], answers("material", footage.embeddings).T, strict=True))
+    chances = dict(
+        zip(QUESTIONS["material"], answers("material", footage.embeddings).T, strict=True)
+    )
     graphic = sum(chances[kind] for kind in ("bars", "slate", "titles", "credits"))
     found = (graphic > _SURE)[footage.key_of_frame]
     if found.mean() > _MOST_GRAPHICS:  # That is how this show looks: only frozen cards can be told.
@@ -74,6 +77,6 @@ def _graphics(footage: Footage, credits_gap: int) -> Mask:
     # End credits run over pictures too, so what lies between two of their cards goes with them.
     credits = (chances["credits"] > 0.5)[footage.key_of_frame]
     rolls = [span for span in runs(credits) if span.start > _CREDITS_FROM * footage.frames]
-    for roll, following in zip(rolls, rolls[1:], strict=False):
+    for roll, following in itertools.pairwise(rolls):
         found[roll.start : following.end] |= following.start - roll.end < credits_gap
     return np.asarray(found)

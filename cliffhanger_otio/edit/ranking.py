@@ -9,10 +9,12 @@ import numpy as np
 
 from ..analysis.episode import Episode
 from ..analysis.genre import GENRES, GenreModel, shot_genres
+from ..media.source import Source
 from ..media.spans import Floats, moving_mean
 from ..media.timecode import Span, to_frames
 from ..progress import log
 from ..scoring.scores import Scores
+from .cut import Clip
 from .material import parse_ranges, spoilers_from, usable_frames
 from .options import RankOptions
 from .reasons import Reasons
@@ -31,8 +33,30 @@ class Segment:
     score: float
     text: str
     reasons: tuple[str, ...]
-    spoiler: bool
+    spoiler: bool = False
     """It reaches into the ending, which `draft` leaves out."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rank": self.rank,
+            "start_frame": self.span.start,
+            "end_frame": self.span.end,
+            "score": round(self.score, 6),
+            "text": self.text,
+            "reasons": list(self.reasons),
+            "spoiler": self.spoiler,
+        }
+
+    def clip(self, source: Source) -> Clip:
+        """The segment in its episode's file, or in that file's master."""
+        return Clip(
+            source=source,
+            span=self.span.inside(source.frames),
+            rank=self.rank,
+            score=self.score,
+            text=self.text,
+            reasons=self.reasons,
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -84,24 +108,12 @@ class Ranking:
             "frames": episode.frames,
             "start_timecode": episode.clock.timecode(0),
             **shots,
-            "segments": [segment_json(segment) for segment in self.segments],
+            "segments": [segment.to_json() for segment in self.segments],
             "cues": [
                 {"start_s": c.start_s, "end_s": c.end_s, "text": c.text, "score": round(score, 6)}
                 for c, score in zip(episode.cues, self.scores.cues.tolist(), strict=True)
             ],
         }
-
-
-def segment_json(segment: Segment) -> dict[str, Any]:
-    return {
-        "rank": segment.rank,
-        "start_frame": segment.span.start,
-        "end_frame": segment.span.end,
-        "score": round(segment.score, 6),
-        "text": segment.text,
-        "reasons": list(segment.reasons),
-        "spoiler": segment.spoiler,
-    }
 
 
 def rank_segments(

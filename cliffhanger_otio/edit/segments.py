@@ -95,7 +95,9 @@ class _Search:
             for run in runs(wordless[shot.slice]):
                 if run.frames >= min(to_frames(FLASH_S, rate), self._edges.shortest):
                     count = max(1, round(run.frames / length))
-                    ends = [shot.start + run.start + run.frames * i // count for i in range(count + 1)]
+                    ends = [
+                        shot.start + run.start + run.frames * i // count for i in range(count + 1)
+                    ]
                     yield from map(Span, ends, ends[1:])
 
     def _grow_picture(self, piece: Span) -> Room | None:

@@ -23,6 +23,10 @@ class Span(NamedTuple):
     def slice(self) -> slice:
         return slice(self.start, self.end)
 
+    def inside(self, frames: int) -> "Span":
+        """As much as lies within a file of that length, and one frame at least."""
+        return Span(min(max(0, self.start), frames - 1), min(max(1, self.end), frames))
+
     def overlap(self, other: "Span") -> int:
         return max(0, min(self.end, other.end) - max(self.start, other.start))
 

@@ -1,0 +1,103 @@
+"""`cliffhanger batch`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from rich import box
+from rich.table import Column, Table
+
+from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..errors import InputError
+from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
+from .editing import cut_options, link_options, rank_options
+
+if TYPE_CHECKING:
+    from ..analysis.episode import AnalysisOptions
+    from ..api.season import Season
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="Where to write.")
+@click.option(
+    "--format",
+    "formats",
+    multiple=True,
+    default=["otio"],
+    show_default=True,
+    metavar="EXTENSION",
+    help="otio, xml, fcpxml, edl, csv, mp4 or html. May be repeated.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Episodes at a time.  [default: to suit the cores and memory]",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@json_option
+@force_option
+@cut_options(without=("keep", "drop"))
+@rank_options()
+@link_options(without=("reel",))
+@analysis_options(without=("subtitles",))
+def command(
+    *,
+    folder: Path,
+    output: Path,
+    formats: tuple[str, ...],
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    force: bool,
+    cut: CutOptions,
+    ranking: RankOptions,
+    link: LinkOptions,
+    options: "AnalysisOptions",
+) -> None:
+    """Draft every episode in a folder, and sum up the season."""
+    from ..api.batching import batch
+
+    season = batch(
+        folder,
+        output,
+        formats=formats,
+        jobs=jobs,
+        scheduler=scheduler,
+        cut=cut,
+        ranking=ranking,
+        link=link,
+        options=options,
+        force=force,
+    )
+    if as_json:
+        print_json(season.to_json())
+    else:
+        results().print(_table(season))
+    if season.failed:
+        names = ", ".join(outcome.source.name for outcome in season.failed)
+        raise InputError(
+            f"{len(season.failed)} of {len(season.episodes)} episodes failed: {names}. "
+            "Mend them, and run the same command again."
+        )
+
+
+def _table(season: "Season") -> Table:
+    table = Table(
+        Column("Episode", overflow="fold"),
+        "Status",
+        Column("Clips", justify="right"),
+        Column("Best", justify="right"),
+        Column("At", no_wrap=True, style="cyan"),
+        Column("Line", overflow="fold"),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
+    for outcome in season.episodes:
+        best = [(f"{m.score:.2f}", m.timecode, plain(m.text)) for m in outcome.moments[:1]]
+        cells = best[0] if best else ("", "", plain(outcome.error or ""))
+        status = plain(outcome.status, "red" if outcome.error else "")
+        table.add_row(plain(outcome.source.name), status, str(len(outcome.moments)), *cells)
+    return table

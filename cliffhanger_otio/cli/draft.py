@@ -1,0 +1,76 @@
+"""`cliffhanger draft`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..media.timecode import Clock
+from .common import PATH, analysis_options, force_option, plain, results
+from .editing import cut_options, link_options, outputs_option, rank_options
+from .tables import clip_table
+
+if TYPE_CHECKING:
+    from ..analysis.episode import AnalysisOptions
+    from ..edit.cut import Clip, Cut
+
+
+@click.command()
+@click.argument("episodes", type=PATH, nargs=-1, required=True, metavar="EPISODE...")
+@outputs_option
+@click.option("--stills", type=PATH, metavar="DIR", help="Save a full-size picture of each clip.")
+@force_option
+@cut_options()
+@rank_options()
+@link_options()
+@analysis_options()
+def command(
+    *,
+    episodes: tuple[Path, ...],
+    outputs: tuple[Path, ...],
+    stills: Path | None,
+    force: bool,
+    cut: CutOptions,
+    ranking: RankOptions,
+    link: LinkOptions,
+    options: "AnalysisOptions",
+) -> None:
+    """Write a timeline of the best moments."""
+    from ..api.drafting import draft
+
+    if not outputs and not stills:
+        raise click.UsageError("Name an output, such as -o trailer.otio.")
+    result = draft(
+        episodes,
+        outputs,
+        cut=cut,
+        ranking=ranking,
+        link=link,
+        options=options,
+        stills=stills,
+        force=force,
+    )
+    show(result)
+    show_written(result, [*outputs, *filter(None, [stills])])
+
+
+def show(cut: "Cut") -> None:
+    sources = [curves.source for curves in cut.curves]
+
+    def label(clip: "Clip") -> str:
+        """As --keep and --drop take it."""
+        return f"{sources.index(clip.source) + 1}:" * (len(sources) > 1) + str(clip.rank)
+
+    rows = [
+        (label(c), c.source.clock, c.span, c.score or 0, c.text, c.reasons) for c in cut.moments
+    ]
+    results().print(clip_table(rows), "")
+
+
+def show_written(cut: "Cut", paths: Sequence[Path]) -> None:
+    length = Clock(cut.format.rate, 0, cut.clock.drop_frame).timecode(cut.frames)
+    clips = f"{len(cut.moments)} clip{'s' * (len(cut.moments) > 1)}"
+    line = f"Wrote {', '.join(map(str, paths))}: {clips}, {length}."
+    results().print(plain(line), soft_wrap=True)

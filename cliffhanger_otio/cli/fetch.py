@@ -1,0 +1,22 @@
+"""`cliffhanger fetch`."""
+
+from pathlib import Path
+
+import click
+
+from ..analysis.encoders import FOLDER_VARIABLE
+from .common import PATH, plain, results
+
+
+@click.command()
+@click.argument("folder", type=PATH, required=False)
+def command(*, folder: Path | None) -> None:
+    """Download the encoders now.
+
+    With FOLDER, also copy them there, for an edit suite with no internet.
+    """
+    from ..api.fetching import fetch
+
+    fetch(folder)
+    done = f"Copy {folder} to the other machine, and set {FOLDER_VARIABLE} to it there."
+    results().print(plain(done if folder else "The encoders are on this machine."), soft_wrap=True)

@@ -1,0 +1,33 @@
+"""`cliffhanger learn-genres`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .common import PATH, analysis_options, force_option, plain, results
+
+if TYPE_CHECKING:
+    from ..analysis.episode import AnalysisOptions
+
+
+@click.command()
+@click.argument("folder", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="MODEL", help="The file to write."
+)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Makes it repeatable.")
+@force_option
+@analysis_options(without=("subtitles", "language", "subtitle_offset_s", "transcribe"))
+def command(
+    *, folder: Path, output: Path, seed: int, force: bool, options: "AnalysisOptions"
+) -> None:
+    """Learn genres from trailers.
+
+    FOLDER holds the subfolders action, drama, horror, romance and sci-fi.
+    """
+    from ..api.genres import learn_genres
+
+    model = learn_genres(folder, output, seed=seed, options=options, force=force)
+    senses = "picture and sound" if model.hears else "picture"
+    results().print(plain(f"Wrote {output}, for {senses}. Use it with --genres."), soft_wrap=True)
