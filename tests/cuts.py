@@ -1,5 +1,6 @@
 """Cuts for the exporters' tests, made by hand or drawn by Hypothesis."""
 
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -47,17 +48,18 @@ def clip(source, start=100, end=150, **fields):
 
 def cut_of(*clips, **fields):
     """A cut with a marker on each clip."""
-    track = Cut(name="Promo", clips=clips).track
+    cut = Cut(**{"name": "Promo", "clips": clips, **fields})
     markers = tuple(
         Marker(span=placed.record, name=f"#{number}", note=placed.clip.text)
-        for number, placed in enumerate(track, 1)
+        for number, placed in enumerate(cut.track, 1)
     )
-    return Cut(**{"name": "Promo", "clips": clips, "markers": markers, **fields})
+    return replace(cut, markers=markers)
 
 
 def whole_episode(source, spans):
-    markers = (Marker(span=Span(*s), name=f"#{n}", note=f"Line {n}") for n, s in enumerate(spans))
-    return cut_of(clip(source, 0, source.frames), markers=tuple(markers))
+    moments = tuple(clip(source, *s, rank=n, text=f"Line {n}") for n, s in enumerate(spans, 1))
+    markers = tuple(Marker(span=m.span, name=f"#{m.rank}", note=m.text) for m in moments)
+    return Cut(name="Ep", clips=(clip(source, 0, source.frames),), moments=moments, markers=markers)
 
 
 def written(cut, path):
@@ -92,4 +94,5 @@ def cuts(draw, *, countings=COUNTINGS, mixed_rates=False, cross_midnight=True):
         return clip(chosen, start, start + length)
 
     runners_up = tuple(draw(st.lists(clips(), max_size=3)))
-    return cut_of(*draw(st.lists(clips(), min_size=1, max_size=5)), runners_up=runners_up)
+    chosen = draw(st.lists(clips(), min_size=1, max_size=5))
+    return cut_of(*chosen, runners_up=runners_up, like=draw(st.sampled_from([None, *sources])))

@@ -73,6 +73,11 @@ def test_what_a_format_cannot_hold_is_refused(tmp_path, name, sources, message):
     assert not list(tmp_path.iterdir())
 
 
+def test_an_edl_is_refused_when_only_the_timeline_has_another_rate(tmp_path):
+    with pytest.raises(OutputError, match="24 and 25 fps"):
+        write(cut_of(clip(source()), like=source(rate=24)), tmp_path / "cut.edl")
+
+
 def test_a_timeline_loads_no_other_format_and_no_media_library(tmp_path):
     program = (
         "import sys, pathlib, pickle, cliffhanger_otio.export as export\n"
@@ -113,7 +118,7 @@ def test_a_table_row_holds_the_rank_the_line_and_the_frames(tmp_path):
     assert path.read_bytes().startswith("\ufeffrank,score,source,".encode())
     assert path.read_text("utf-8").splitlines()[1:] == [
         '2,0.876,ep01.mov,01:00:04:00,01:00:06:00,01:00:00:00,01:00:02:00,"Who, me?",'
-        '"question, loud",,100,150,4.000,6.000,25,,/media/ep01.mov'
+        '"question, loud",100,150,4.000,6.000,25,,/media/ep01.mov'
     ]
 
 
@@ -253,7 +258,8 @@ def test_an_edl_has_exclusive_outs_at_the_real_rate_and_names_each_reel(tmp_path
         "AUD  3    4",
         "* FROM CLIP NAME: ep01.mov",
         "* SOURCE FILE: ep01.mov",
-        "* LOC: 01:00:00;00 GREEN   #1 Go.",
+        "* LOC: 01:00:00;00 GREEN   #1",
+        "* COMMENT: Go.",
         "",
         "FCM: NON-DROP FRAME",
         "002  AX       V     C        01:00:00:00 01:00:01:00 01:00:00;02 01:00:01;02",

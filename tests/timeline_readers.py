@@ -208,6 +208,8 @@ def read_edl(path, cut):
             _, _, time, _, words = line.split(maxsplit=4)
             frame = frames_since_midnight(time, result.rate) - result.start_frame
             result.markers.append((frame, words))
+        elif line.startswith("* COMMENT: "):
+            result.markers[-1] = (frame, f"{words} {line.partition(': ')[2]}")
         elif not line.startswith("* "):
             number, _, tracks, kind, *times = line.split()
             assert (int(number), kind, times[0][8]) == (len(result.events) + 1, "C", mark)

@@ -55,7 +55,7 @@ def check_format(path: Path, sources: Sequence[Source] = ()) -> None:
 
 def write(cut: Cut, path: Path) -> None:
     """Write the cut, whole or not at all, in the format that the extension names."""
-    check_format(path, [clip.source for clip in cut.clips + cut.runners_up])
+    check_format(path, [cut.format, *(clip.source for clip in cut.clips + cut.runners_up)])
     module = importlib.import_module(f".{_MODULES[path.suffix.lower()]}", __name__)
     with atomic(path) as scratch:
         module.write(cut, scratch)

@@ -31,7 +31,8 @@ def _lines(cut: Cut) -> Iterator[str]:
         if mode != (mode := _counting_mode(placed.clip.source.clock)):
             yield mode
         yield from _event(number, placed, record)
-        yield from (_locator(marker, record) for marker in notes)
+        for marker in notes:
+            yield from _locator(marker, record)
 
 
 def _counting_mode(clock: Clock) -> str:
@@ -51,6 +52,8 @@ def _event(number: int, placed: Placed, record: Clock) -> Iterator[str]:
     yield f"* SOURCE FILE: {file_name(source)}"
 
 
-def _locator(marker: Marker, record: Clock) -> str:
-    words = one_line(f"{marker.name} {marker.note}")
-    return f"* LOC: {record.timecode(marker.span.start)} {marker.colour.upper():7} {words}"
+def _locator(marker: Marker, record: Clock) -> Iterator[str]:
+    time = record.timecode(marker.span.start)
+    yield f"* LOC: {time} {marker.colour.upper():7} {one_line(marker.name)}"
+    if note := one_line(marker.note):
+        yield f"* COMMENT: {note}"

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..edit.cut import Cut, Placed
 from ..media.timecode import Clock, to_seconds
-from .moments import moments
+from .moments import listed
 from .text import file_name, one_line, rate_name
 
 
 def write(cut: Cut, path: Path) -> None:
-    rows = [_row(placed, marker, cut.clock) for placed, marker in moments(cut)]
+    rows = [_row(placed, cut.clock) for placed in listed(cut)]
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
@@ -18,7 +18,7 @@ def write(cut: Cut, path: Path) -> None:
         writer.writerows(rows)
 
 
-def _row(placed: Placed, marker: str, record: Clock) -> dict[str, object]:
+def _row(placed: Placed, record: Clock) -> dict[str, object]:
     clip, source = placed.clip, placed.clip.source
     return {
         "rank": clip.rank,
@@ -30,7 +30,6 @@ def _row(placed: Placed, marker: str, record: Clock) -> dict[str, object]:
         "record_out": record.timecode(placed.record.end),
         "text": _literal(clip.text),
         "reasons": _literal(", ".join(clip.reasons)),
-        "marker": _literal(marker),
         "start_frame": clip.span.start,
         "end_frame": clip.span.end,
         "start_s": f"{to_seconds(clip.span.start, source.rate):.3f}",

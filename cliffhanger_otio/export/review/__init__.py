@@ -23,13 +23,13 @@ def write(cut: Cut, path: Path) -> None:
     )
     templates.filters.update(line=one_line, minutes=_minutes, base64=_base64)
     script = files(__name__).joinpath("page.js").read_text("utf-8")
-    listed = reels(cut)
+    listed, parts = reels(cut), cut.clips + cut.runners_up + cut.curves
     page = templates.get_template("page.html").render(
         cut=cut,
         fps=rate_name(cut.format.rate),
         reels=listed,
         charts=charts(cut.curves, listed),
-        several_sources=len({clip.source for clip in cut.clips + cut.runners_up}) > 1,
+        several_sources=any(part.source != cut.format for part in parts),
         script=script,
         script_hash=hashlib.sha256(script.encode()).digest(),
     )

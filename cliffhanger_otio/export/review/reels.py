@@ -10,7 +10,7 @@ from ...edit.cut import Clip, Cut
 from ...media.seek import read_stills
 from ...media.timecode import Span, to_frames, to_seconds
 from ...progress import task
-from ..moments import moments
+from ..moments import listed, marks_whole_episodes
 from ..preview import Size, encode, frame_size
 
 _MOVIE_SIDE = 768
@@ -38,7 +38,6 @@ class Card:
     clip: Clip
     label: str
     """Its rank, or failing that its place in the list."""
-    title: str
     jpeg: bytes
     plays_s: tuple[float, float] | None
     """Where it lies in the reel's movie, if there was room."""
@@ -60,26 +59,25 @@ class Reel:
 
 def reels(cut: Cut) -> list[Reel]:
     """The cut, or a whole episode's marked moments, and then any runners-up."""
-    listed = [(placed.clip, name) for placed, name in moments(cut)]
-    heading = "Marked moments" if any(name for _, name in listed) else "The cut"
-    made = [_reel("cut", heading, listed, _CUT_ALLOWANCE)]
+    heading = "Marked moments" if marks_whole_episodes(cut) else "The cut"
+    chosen = replace(cut, name=heading, clips=tuple(placed.clip for placed in listed(cut)))
+    made = [_reel("cut", chosen, _CUT_ALLOWANCE)]
     if cut.runners_up:
-        spare = [(clip, "") for clip in cut.runners_up]
-        made.append(_reel("spare", "Runners-up", spare, _RUNNER_UP_ALLOWANCE))
+        spare = replace(cut, name="Runners-up", clips=cut.runners_up)
+        made.append(_reel("spare", spare, _RUNNER_UP_ALLOWANCE))
     return made
 
 
-def _reel(key: str, heading: str, listed: list[tuple[Clip, str]], allowance: _Allowance) -> Reel:
-    movie = Cut(name=heading, clips=_excerpts([clip for clip, _ in listed], allowance.seconds))
+def _reel(key: str, cut: Cut, allowance: _Allowance) -> Reel:
+    movie = replace(cut, clips=_excerpts(cut.clips, allowance.seconds))
     rate, track = movie.format.rate, movie.track
     cards = []
-    with task("Making thumbnails", len(listed)) as advance:
-        for index, (clip, title) in enumerate(listed):
+    with task("Making thumbnails", len(cut.clips)) as advance:
+        for index, clip in enumerate(cut.clips):
             played = track[index].record if index < len(track) else None
             card = Card(
                 clip=clip,
                 label=str(clip.rank or index + 1),
-                title=title,
                 jpeg=_thumbnail(clip),
                 plays_s=played and (to_seconds(played.start, rate), to_seconds(played.end, rate)),
                 shortened=played is not None and track[index].clip.span != clip.span,
@@ -87,7 +85,7 @@ def _reel(key: str, heading: str, listed: list[tuple[Clip, str]], allowance: _Al
             cards.append(card)
             advance(1)
     mp4 = _encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance)
-    return Reel(key=key, heading=heading, cards=cards, mp4=mp4, frame_s=to_seconds(1, rate))
+    return Reel(key=key, heading=cut.name, cards=cards, mp4=mp4, frame_s=to_seconds(1, rate))
 
 
 def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
