@@ -7,11 +7,9 @@ from cliffhanger_otio.analysis.concepts import QUESTIONS, VECTORS
 from cliffhanger_otio.analysis.picture import describe
 
 
-def answer_vectors(answers):
-    vectors = iter(describe([text for texts in answers.values() for text in texts]))
-    means = np.array([np.mean([next(vectors) for _ in texts], 0) for texts in answers.values()])
-    return (means / np.linalg.norm(means, axis=1, keepdims=True)).astype(np.float16)
+def vectors(answers):
+    return describe([text for texts in answers.values() for text in texts]).astype(np.float16)
 
 
 if __name__ == "__main__":
-    save_file({name: answer_vectors(answers) for name, answers in QUESTIONS.items()}, VECTORS)
+    save_file({name: vectors(answers) for name, answers in QUESTIONS.items()}, VECTORS)
