@@ -69,6 +69,16 @@ def test_refusals_write_nothing(cli, tmp_path, channels, output, cause):
     assert (tmp_path / "old.srt").read_text() == "kept"
 
 
+def test_a_damaged_encoder_is_named(cli, tmp_path, monkeypatch):
+    write_talk(tmp_path / "ep.mp4", [(1, "Nobody will hear this line.")], length_s=5)
+    (tmp_path / SPEECH_ENCODER.name).mkdir(parents=True)
+    for name in SPEECH_ENCODER.files:
+        (tmp_path / SPEECH_ENCODER.name / name).write_text("cut off")
+    monkeypatch.setenv("CLIFFHANGER_ENCODERS", str(tmp_path))
+    result = cli("transcribe", tmp_path / "ep.mp4", "-o", tmp_path / "ep.srt")
+    assert result.code == 1 and "speech encoder is damaged" in result.err
+
+
 def test_a_batch_decodes_as_the_reference_implementation_does(monkeypatch):
     from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
 

@@ -128,7 +128,7 @@ def test_the_draft_ttml_namespace_is_read(tmp_path):
                 "I was going to--",
             )
         ],
-        ("Bell\x07 and\u202e more", "Bell and more"),
+        ("Bell\x07 and\u202e \x1b[32mmore", "Bell and more"),
     ],
 )
 def test_only_speech_is_kept(tmp_path, shown, said):
@@ -188,7 +188,9 @@ def test_stl_keeps_overlaps_and_spaces_and_skips_comments(tmp_path):
         ('<!DOCTYPE tt [<!ENTITY a "aaaa">]>' + ttml("&a;"), "entities"),
         (SRT + "[" * 6000, "more than 5,000 characters"),
         (SRT.replace("00:00:04", "999:00:04"), "after 100 hours"),
-        ("0:1 --> 0:2\nA\n" * 100_001, "more than 100,000 subtitles"),
+        ("0:1 --> 0:2\nA\n" * 50_001, "more than 50,000 subtitles"),
+        (ttml("<p/>" * 50_001), "more than 50,000 subtitles"),
+        ("Scenarist_SCC\n" + "00:00:01:00\t942c\n" * 100_002, "more than 50,000 subtitles"),
         (b"A" * 20_000_001, "limit of 20 MB"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",

@@ -213,6 +213,15 @@ def test_tracks_inside_the_video(tmp_path, caplog, name, codec, late_s):
     assert "track 3 (" in caplog.text
 
 
+def test_a_closed_caption_track_is_timed_by_when_it_shows(tmp_path):
+    rows = ["00:00:00:00\t9420 9470 c7ef", "00:00:02:00\t942f", "00:00:03:00\t942c"]
+    (tmp_path / "a.scc").write_text("\n\n".join(["Scenarist_SCC V1.0", *rows, ""]))
+    video = numbered_video(tmp_path / "plain.mp4", 120, channels=())
+    ffmpeg("-i", video, "-i", tmp_path / "a.scc", "-c", "copy", tmp_path / "ep.mov")
+    (cue,) = cues_of(probe(tmp_path / "ep.mov"))
+    assert (cue.text, cue.start_s, cue.end_s) == pytest.approx(("Go", 2, 3), abs=0.1)
+
+
 def test_a_repeat_call_loads_no_reader_or_model(tmp_path):
     ffmpeg(
         *("-i", numbered_video(tmp_path / "plain.mp4", 50), "-i", lines_at(tmp_path / "a.srt", 1)),

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from ..media.cues import Cue
 from ..media.decode import SAMPLE_RATE, decode_sound
 from ..media.languages import same_language
@@ -34,7 +35,12 @@ _WORD_REACH_S, _LEAST_MISSED_S, _PLAINLY_SPEECH = 0.8, 1.0, 0.9
 def listen(
     source: Source, sound: Sound, folder: Path, *, language: str | None, device: str
 ) -> tuple[Cue, ...]:
-    listener = _Listener(Whisper(folder, pick_device(device)), language)
+    try:
+        listener = _Listener(Whisper(folder, pick_device(device)), language)
+    except (SafetensorError, ValueError) as error:
+        raise ModelError(
+            f"{folder}: the speech encoder is damaged. Delete that folder, and fetch it again."
+        ) from error
 
     def words_in(spoken: Times) -> list[Word]:
         windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_SAMPLES / SAMPLE_RATE)
@@ -61,7 +67,7 @@ def missed_speech(words: list[Word], speech: Floats, rate: Fraction) -> Times:
     found = utterances(unheard, rate)
     plain_frames = np.concatenate([[0], np.cumsum(unheard > _PLAINLY_SPEECH)])
     plain_s = np.diff(plain_frames[np.round(found * float(rate)).astype(int)])[:, 0] / float(rate)
-    return found[plain_s >= _LEAST_MISSED_S]
+    return found.compress(plain_s >= _LEAST_MISSED_S, axis=0)
 
 
 class _Listener:

@@ -87,7 +87,7 @@ def measure_sound(source: Source) -> Sound:
     return meter.finish(source.frames, source.rate)
 
 
-def _decibels(power: Floats) -> Floats:
+def _decibels(power: NDArray[np.floating]) -> Floats:
     return np.asarray(10 * np.log10(np.maximum(power, _FLOOR)), dtype=np.float32)
 
 

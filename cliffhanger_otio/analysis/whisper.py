@@ -4,6 +4,7 @@ Written out because `transformers` times words only by keeping every head's atte
 """
 
 import json
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -164,8 +165,8 @@ class Whisper:
 
     def _timing(self, queries: Tensor, memory: list[list[Tensor]], row: int) -> Floats:
         keys = torch.stack([memory[layer][0][row, head] for layer, head in self._timing_heads])
-        weights = (queries.float() @ keys.float().mT / keys.shape[-1] ** 0.5).softmax(-1)
-        return weights.mean(0).cpu().numpy()
+        weights = (queries.float() @ keys.float().mT / math.sqrt(keys.shape[-1])).softmax(-1)
+        return np.asarray(weights.mean(0).cpu())
 
     def _parameters(self, name: str) -> tuple[Tensor, Tensor | None]:
         return self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias")
@@ -177,7 +178,7 @@ class Whisper:
         return functional.layer_norm(x, x.shape[-1:], *self._parameters(name))
 
     def _project(self, x: Tensor, name: str) -> Tensor:
-        return self._linear(x, name).unflatten(-1, (self._heads, -1)).transpose(1, 2)
+        return self._linear(x, name).view(*x.shape[:2], self._heads, -1).transpose(1, 2)
 
     def _attend(self, query: Tensor, keys: Tensor, values: Tensor, *, name: str) -> Tensor:
         if query.is_cpu and query.dtype == torch.bfloat16 and keys.shape[2] == _STEPS:
@@ -193,7 +194,7 @@ class Whisper:
 
 def _plain_attention(query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
     """On a processor in bfloat16, matrix products are several times faster than the fused call."""
-    query = query / query.shape[-1] ** 0.5
+    query = query / math.sqrt(query.shape[-1])
     if query.shape[2] == 1:
         return (query @ keys.mT).softmax(-1) @ values
     heads = zip(query.unbind(1), keys.unbind(1), values.unbind(1), strict=True)

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..timecode import Clock, nominal, to_seconds
-from .dialogue import spoken_cues
+from .dialogue import check_count, spoken_cues
 from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
 
 MAX_XML_DEPTH = 64
@@ -29,6 +29,7 @@ def read_stl(content: bytes) -> Subtitles:
     content = content.removesuffix(b"\x1a") if len(content) % _STL_BLOCK_BYTES == 1 else content
     if len(content) % _STL_BLOCK_BYTES or len(content) < _STL_HEADER_BYTES:
         raise UnreadableError("this EBU STL file is cut off. Export or copy it again.")
+    check_count((len(content) - _STL_HEADER_BYTES) // _STL_BLOCK_BYTES)
     with _converting("EBU STL"):
         stl = DataFile(content[:_STL_HEADER_BYTES])
         stl.fps = Fraction(nominal(stl.fps))  # The format does not say whether frames are dropped.
@@ -53,6 +54,7 @@ def read_scc(text: str) -> Subtitles:
         if line.strip()[:1].isdigit() and ":" in line and not _SCC_ROW.match(line):
             raise UnreadableError(f"line {number} has a damaged timecode. Write it as 01:00:02;15.")
     rows = _SCC_ROW.findall(text)
+    check_count(len(rows) // 2)  # One row shows a caption, and one clears it.
     with _converting("SCC"):
         # ttconv passes over any row that is not spaced in exactly this way.
         tidy = "\n".join(f"{timecode}\t{' '.join(words.split())}" for timecode, _, words in rows)
@@ -67,6 +69,8 @@ def read_ttml(text: str) -> Subtitles:
     root = _parse_xml(_DRAFT_NAMESPACE.sub(_TTML, text))
     if root.tag != f"{{{_TTML}}}tt":
         raise UnreadableError("this is XML, but not TTML subtitles. Export TTML or SRT.")
+    paragraphs = list(root.iter(f"{{{_TTML}}}p"))
+    check_count(len(paragraphs))
     with _converting("TTML"):
         document = reader.to_model(ElementTree.ElementTree(root))
         captions = list(_captions(document.get_body()))
@@ -76,7 +80,7 @@ def read_ttml(text: str) -> Subtitles:
             clock = Clock(attributes.FrameRateAttribute.extract(root), drop_frame=drops)
     if not captions and _TTML_PICTURE.search(text):
         raise UnreadableError("these subtitles are pictures, not text. Use an SRT or STL file.")
-    if not captions and any("".join(p.itertext()).strip() for p in root.iter(f"{{{_TTML}}}p")):
+    if not captions and any("".join(p.itertext()).strip() for p in paragraphs):
         raise UnreadableError("its text has no times. Export timed subtitles.")
     return Subtitles(cues=spoken_cues(captions), clock=clock)
 

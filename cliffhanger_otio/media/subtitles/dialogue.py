@@ -8,11 +8,12 @@ from ..cues import Cue
 from .document import Caption, UnreadableError, speaking_time_s
 from .rolling import without_repeats
 
-MAX_CAPTIONS = 100_000
+MAX_CAPTIONS = 50_000
 MAX_CAPTION_CHARACTERS = 5000
 MAX_TIME_S = 100 * 3600
 
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*[A-Za-z]|"
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
 )
 _DESCRIPTION = re.compile(
@@ -45,12 +46,17 @@ def spoken_cues(captions: Iterable[Caption]) -> tuple[Cue, ...]:
     return tuple(cues)
 
 
+def check_count(captions: int) -> None:
+    """Readers call this with a quick count, before the slow work."""
+    if captions > MAX_CAPTIONS:
+        raise UnreadableError(
+            f"it has more than {MAX_CAPTIONS:,} subtitles. Give one episode at a time."
+        )
+
+
 def _within_limits(captions: Iterable[Caption]) -> Iterable[Caption]:
     for number, caption in enumerate(captions, 1):
-        if number > MAX_CAPTIONS:
-            raise UnreadableError(
-                f"it has more than {MAX_CAPTIONS:,} subtitles. Give one episode at a time."
-            )
+        check_count(number)
         if len(caption.text) > MAX_CAPTION_CHARACTERS:
             raise UnreadableError(
                 f"subtitle {number} has more than {MAX_CAPTION_CHARACTERS:,} characters. Split it."

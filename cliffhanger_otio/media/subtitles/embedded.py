@@ -1,6 +1,9 @@
 """Text subtitle tracks inside a video."""
 
+from fractions import Fraction
+
 import av
+from av.subtitles.subtitle import AssSubtitle
 
 from ...errors import InputError
 from ..container import open_media
@@ -30,9 +33,11 @@ def _captions(source: Source, track: SubtitleTrack) -> list[Caption]:
                 continue
             start = packet.pts * packet.time_base
             length_s = float((packet.duration or 0) * packet.time_base)
-            if track.codec == "eia_608":  # A caption is handed over when it leaves the screen.
-                start, length_s = shown.pts / av.time_base, shown.end_display_time / 1000
-            events = [rect.ass.decode(errors="replace") for rect in shown.rects]
+            if (
+                track.codec == "cc_dec"
+            ):  # A CEA-608 caption is handed over when it leaves the screen.
+                start, length_s = Fraction(shown.pts, av.time_base), shown.end_display_time / 1000
+            events = [r.ass.decode(errors="replace") for r in shown if isinstance(r, AssSubtitle)]
             rows = [substation_text(event.split(",", _FIELDS_BEFORE_TEXT)[-1]) for event in events]
             start_s = float(start - source.first_picture_s)
             captions.append(Caption(start_s, start_s + length_s, "\n".join(rows)))

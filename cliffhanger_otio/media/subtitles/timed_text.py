@@ -4,7 +4,7 @@ import html
 import re
 import warnings
 
-from .dialogue import spoken_cues
+from .dialogue import check_count, spoken_cues
 from .document import Caption, Subtitles, UnreadableError
 
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,9})|:(\d{3}))?"
@@ -28,6 +28,7 @@ def read_srt_or_vtt(text: str) -> Subtitles:
     blocks: list[tuple[float, float, list[str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if timing := _TIMING.fullmatch(line.strip()):
+            check_count(len(blocks) + 1)
             fields = timing.groups("")
             blocks.append((_seconds(*fields[:5]), _seconds(*fields[5:]), []))
         elif _MEANT_AS_TIMING.match(line.strip()):
@@ -53,6 +54,7 @@ def read_srt_or_vtt(text: str) -> Subtitles:
 def read_substation(text: str) -> Subtitles:
     import pysubs2
 
+    check_count(text.count("\nDialogue:"))
     try:
         with warnings.catch_warnings(action="ignore"):  # About layout, which is not used.
             events = pysubs2.SSAFile.from_string(text, format_="ass" if "V4+" in text else "ssa")
