@@ -215,6 +215,7 @@ def test_tracks_inside_the_video(tmp_path, caplog, name, codec, late_s):
 
 def test_a_closed_caption_track_is_timed_by_when_it_shows(tmp_path):
     rows = ["00:00:00:00\t9420 9470 c7ef", "00:00:02:00\t942f", "00:00:03:00\t942c"]
+    rows.append("00:00:04:00\t9420")  # FFmpeg leaves the last row out of the track.
     (tmp_path / "a.scc").write_text("\n\n".join(["Scenarist_SCC V1.0", *rows, ""]))
     video = numbered_video(tmp_path / "plain.mp4", 120, channels=())
     ffmpeg("-i", video, "-i", tmp_path / "a.scc", "-c", "copy", tmp_path / "ep.mov")

@@ -20,7 +20,7 @@ from .episode import AnalysisOptions, Sound
 from .speech import recognise
 from .stored_cues import cues_from_arrays, cues_to_arrays
 
-_READER_VERSION = 2
+_READER_VERSION = 3
 
 
 @dataclass(frozen=True, kw_only=True)

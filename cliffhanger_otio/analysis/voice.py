@@ -1,6 +1,5 @@
 """When someone is speaking, by Silero VAD."""
 
-import os
 from fractions import Fraction
 from importlib.metadata import distribution
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..media.spans import Floats, moving_mean, runs
 from ..media.timecode import to_frames
+from .encoders import onnx_session
 
 Times = NDArray[np.float64]
 
@@ -23,17 +23,8 @@ _MODEL = "silero_vad/data/silero_vad_16k_sequence.onnx"
 
 class VoiceDetector:
     def __init__(self) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read on import. Or it reports to Microsoft.
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Importing the package would import torch, and leave it with one thread.
-        model = distribution("silero-vad").locate_file(_MODEL)
-        self._session = onnxruntime.InferenceSession(
-            str(model), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = onnx_session(str(distribution("silero-vad").locate_file(_MODEL)))
         self._context = np.zeros(_CONTEXT, dtype=np.float32)
         self._hidden = self._cell = np.zeros((1, 1, 128), dtype=np.float32)
 

@@ -29,14 +29,15 @@ def _captions(source: Source, track: SubtitleTrack) -> list[Caption]:
     with open_media(source.path) as container:
         stream = next(s for s in container.streams.subtitles if s.index == track.stream_index)
         for packet in packets(container, [track.stream_index]):
-            if packet.pts is None or not (shown := stream.decode2(packet)):
+            if not (shown := stream.decode2(packet)):
                 continue
-            start = packet.pts * packet.time_base
-            length_s = float((packet.duration or 0) * packet.time_base)
-            if (
-                track.codec == "cc_dec"
-            ):  # A CEA-608 caption is handed over when it leaves the screen.
+            if track.codec == "cc_dec":  # A CEA-608 caption arrives when it leaves the screen.
                 start, length_s = Fraction(shown.pts, av.time_base), shown.end_display_time / 1000
+            elif packet.pts is not None:
+                start = packet.pts * packet.time_base
+                length_s = float((packet.duration or 0) * packet.time_base)
+            else:
+                continue
             events = [r.ass.decode(errors="replace") for r in shown if isinstance(r, AssSubtitle)]
             rows = [substation_text(event.split(",", _FIELDS_BEFORE_TEXT)[-1]) for event in events]
             start_s = float(start - source.first_picture_s)
