@@ -155,6 +155,14 @@ def test_a_click_plays_to_the_last_frame_and_stops(page, control, card, last_fra
     expect(page.locator(".card.current")).to_have_id(card)
 
 
+def test_the_cut_can_be_played_again_after_a_runner_up(page):
+    page.click("#spare-1 .still")
+    expect(page.locator("#cut")).to_be_hidden()
+    page.get_by_role("button", name="Play the cut").click()
+    expect(page.locator("#cut video")).to_be_visible()
+    expect(page.locator("#cut video")).to_have_js_property("ended", True, timeout=30_000)
+
+
 @pytest.mark.parametrize("width", [360, 1440])
 def test_the_page_fits_a_phone_and_a_desk(page, width):
     page.set_viewport_size({"width": width, "height": 800})

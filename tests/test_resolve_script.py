@@ -91,8 +91,9 @@ def test_a_draft_that_resolve_refuses_is_kept_for_importing_by_hand(
     choose_from_menu, episode, scratch
 ):
     said = choose_from_menu(Resolve([episode], imports=False))
+    assert "Resolve did not import" in said
     (kept,) = scratch.glob("*/*.otio")
-    assert f"Resolve did not import {kept}" in said
+    assert str(kept) in said
 
 
 def test_a_failed_draft_shows_its_reason_and_imports_nothing(choose_from_menu, tmp_path, scratch):

@@ -47,7 +47,6 @@ function follow(player, video) {
 
 for (const player of players) {
   const video = player.querySelector("video");
-  player.querySelector(".play-all").addEventListener("click", () => play(player, null));
   video.addEventListener("play", () => follow(player, video));
   video.addEventListener("seeking", () => {
     if (player.hidden) return;
@@ -55,6 +54,10 @@ for (const player of players) {
     if (card !== playingAlone) playingAlone = null;
     highlight(card);
   });
+}
+
+for (const button of document.querySelectorAll(".play-all")) {
+  button.addEventListener("click", () => play(document.getElementById(button.value), null));
 }
 
 // A click on a thumbnail, or on a clip's place in the strip or the curves, plays that clip alone.
