@@ -15,7 +15,7 @@ from .picture import LOGIT_SCALE
 
 VECTORS = Path(__file__).with_name("concepts.safetensors")
 
-# Each question's answers. An answer's vector is the mean of those of its descriptions.
+# Each question's answers. An answer is as likely as the best of its descriptions.
 QUESTIONS = {
     "genre": {
         "action": ["a still from an action movie", "a chase, a fight or an explosion"],
@@ -31,24 +31,36 @@ QUESTIONS = {
         "object": ["a close-up of an object", "a detail of a hand or a thing"],
     },
     "material": {
-        "people": ["a scene from a tv show with people", "a person talking"],
-        "place": ["a scene from a film showing a place", "a landscape, a street or a room"],
-        "animation": ["a scene from an animated film", "a cartoon character"],
-        "darkness": ["a dark scene from a film", "a blurry action scene"],
-        "thing": ["a close-up of an object in a film", "a phone, a letter or a screen in a film"],
-        "credits": ["the end credits of a film, a list of names", "rolling closing credits text"],
-        "titles": ["a title card with text", "the title logo of a film, in large letters"],
-        "bars": ["smpte color bars", "a television test card"],
-        "slate": ["a broadcast slate with programme details", "a countdown leader clock"],
+        "scene": [
+            *("a scene from a tv show with people", "a person talking", "a dark photo of a person"),
+            *("a scene from a film showing a place", "a landscape, a street or a room", "the sky"),
+            *("a scene from an animated film", "a cartoon character", "an animal"),
+            *("a dark scene from a film", "a blurry action scene"),
+            *("a close-up of an object in a film", "a phone, a letter or a screen in a film"),
+            *(
+                "a still from a movie",
+                "a screenshot from a film",
+                "a frame from a video",
+                "a photo",
+            ),
+        ],
+        "credits": ["closing credits: rows of names and job titles", "a list of names in text"],
+        "card": [
+            *("white text on a black background", "a title card with large text", "text"),
+            *("a logo with lettering", "a typography graphic with words"),
+            *("smpte color bars", "a television test card"),
+            *("a broadcast slate with programme details in text", "a countdown leader clock"),
+        ],
     },
 }
 
 
 def answers(question: str, embeddings: NDArray[np.float16]) -> Floats:
     """Pictures by the question's answers: a probability for each, in their listed order."""
-    logits = embeddings.astype(np.float32) @ _vectors()[question].T * LOGIT_SCALE
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    likeness = embeddings.astype(np.float32) @ _vectors()[question].T
+    firsts = np.cumsum([0, *map(len, QUESTIONS[question].values())])[:-1]
+    weights = np.exp(LOGIT_SCALE * np.maximum.reduceat(likeness, firsts, axis=1).astype(np.float64))
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
 def chance_of(answer: str, question: str, embeddings: NDArray[np.float16]) -> Floats:

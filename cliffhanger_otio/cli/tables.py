@@ -49,9 +49,7 @@ def score_curve(ranking: "Ranking", width: int, *, ascii_only: bool) -> Text:
     """The highest score in each slice of the episode: ranked in green, the ending in red."""
     curve, clock = ranking.curve, ranking.episode.clock
     edges = [len(curve) * column // width for column in range(width + 1)]
-    slices = [
-        Span(start, max(end, start + 1)) for start, end in itertools.pairwise(edges)
-    ]
+    slices = [Span(start, max(end, start + 1)) for start, end in itertools.pairwise(edges)]
     peaks = [float(curve[span.slice].max()) for span in slices]
     floor, ceiling = 0.8 * min(peaks), max(peaks)
     blocks = " ....::::" if ascii_only else _BLOCKS

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..analysis.concepts import QUESTIONS, answers
+from ..analysis.concepts import chance_of
 from ..analysis.episode import Episode, Footage
 from ..errors import InputError
 from ..media.spans import Mask, runs, to_mask
@@ -15,7 +15,7 @@ from ..media.timecode import Clock, Span, to_frames
 _FLAT_CONTRAST = 0.008
 _DARK, _DARK_CONTRAST = 0.03, 0.02
 _STILL_MOTION = 0.0005
-_SURE = 0.8
+_SCENE = 0.75
 _MOST_GRAPHICS = 0.6
 _CREDITS_GAP_S, _CREDITS_FROM = 20, 0.7
 _ENDLESS = 10**9
@@ -66,16 +66,12 @@ def _blank(footage: Footage) -> Mask:
 
 def _graphics(footage: Footage, credits_gap: int) -> Mask:
     """Bars, slates, titles and credits."""
-    chances = dict(
-        zip(QUESTIONS["material"], answers("material", footage.embeddings).T, strict=True)
-    )
-    graphic = sum(chances[kind] for kind in ("bars", "slate", "titles", "credits"))
-    found = (graphic > _SURE)[footage.key_of_frame]
+    found = (chance_of("scene", "material", footage.embeddings) < _SCENE)[footage.key_of_frame]
     if found.mean() > _MOST_GRAPHICS:  # That is how this show looks: only frozen cards can be told.
         still = [np.median(footage.motion[s.slice]) < _STILL_MOTION for s in footage.shot_spans]
         return np.asarray(found & np.array(still)[footage.shot_of_frame])
     # End credits run over pictures too, so what lies between two of their cards goes with them.
-    credits = (chances["credits"] > 0.5)[footage.key_of_frame]
+    credits = (chance_of("credits", "material", footage.embeddings) > 0.5)[footage.key_of_frame]
     rolls = [span for span in runs(credits) if span.start > _CREDITS_FROM * footage.frames]
     for roll, following in itertools.pairwise(rolls):
         found[roll.start : following.end] |= following.start - roll.end < credits_gap

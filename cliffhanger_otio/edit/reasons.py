@@ -10,7 +10,7 @@ from ..scoring.prior import prior_features
 from ..scoring.scores import Scores
 
 _STANDS_OUT = 0.9
-_CLEAR_MOOD = 0.5
+_CLEAR_MOOD = 0.7
 _STRONG_LINE = 0.25
 _WORDS = {
     "close-up": "close-up",

@@ -1,5 +1,6 @@
 """How much picture a file promises, and how much of it is there."""
 
+import re
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -10,13 +11,14 @@ from av.container import InputContainer
 # These work out their length from what is in the file, so they promise nothing.
 _WITHOUT_DECLARED_LENGTH = {"mpegts", "mpeg", "mpegvideo", "h264", "hevc", "dv", "ogg"}
 _SLACK_S = Fraction(1, 2)
+_MXF_FOOTER = re.compile(rb"\x06\x0e\x2b\x34\x02\x05\x01\x01\x0d\x01\x02\x01\x01[\x04\x11]")
 
 
 def measure_extent(
     container: InputContainer, stream: av.VideoStream, first_s: Fraction, path: Path
 ) -> tuple[Fraction, Fraction]:
     """Seconds declared and seconds present. They are equal unless the file is truncated."""
-    own_end_s = _declared_end_s(container, stream)
+    own_end_s = declared_end_s(stream)
     end_s = own_end_s or Fraction((container.duration or 0), av.time_base)
     declared_s = max(Fraction(0), end_s - first_s)
     if not declared_s or container.format.name in _WITHOUT_DECLARED_LENGTH:
@@ -24,14 +26,28 @@ def measure_extent(
     if "mov" in container.format.name:
         return declared_s, declared_s * _indexed_share(stream, path.stat().st_size)
 
-    picture_end_s, file_end_s = _last_packets_s(container, stream, end_s)
+    from_s = max(Fraction(0), end_s - 1) if can_seek(container, stream, path) else Fraction(0)
+    picture_end_s, file_end_s = _last_packets_s(container, stream, from_s)
     present_s = max(Fraction(0), picture_end_s - first_s)
     is_whole = (picture_end_s if own_end_s else file_end_s) >= end_s - _SLACK_S
     return (present_s if is_whole else declared_s), present_s
 
 
-def _declared_end_s(container: InputContainer, stream: av.VideoStream) -> Fraction | None:
-    if container.format.name == "avi" and stream.frames and stream.time_base:
+def can_seek(container: InputContainer, stream: av.VideoStream, path: Path) -> bool:
+    if container.format.name == "mxf":  # Without its footer, FFmpeg guesses where a seek landed.
+        with path.open("rb") as file:
+            file.seek(max(0, path.stat().st_size - 65536))
+            return bool(_MXF_FOOTER.search(file.read()))
+    return stream.start_time is not None and has_picture_times(stream)
+
+
+def has_picture_times(stream: av.VideoStream) -> bool:
+    """AVI stamps pictures in the order that they are stored, which B-frames make wrong."""
+    return not (stream.container.format.name == "avi" and stream.codec_context.has_b_frames)
+
+
+def declared_end_s(stream: av.VideoStream) -> Fraction | None:
+    if stream.container.format.name == "avi" and stream.frames and stream.time_base:
         return stream.frames * stream.time_base  # FFmpeg scales `duration` to the file's size.
     if stream.duration and stream.time_base:
         return ((stream.start_time or 0) + stream.duration) * stream.time_base
@@ -51,11 +67,11 @@ def _indexed_share(stream: av.VideoStream, file_bytes: int) -> Fraction:
 
 
 def _last_packets_s(
-    container: InputContainer, stream: av.VideoStream, end_s: Fraction
+    container: InputContainer, stream: av.VideoStream, from_s: Fraction
 ) -> tuple[Fraction, Fraction]:
     """Where the picture's packets end, and where those of any stream do."""
     ends = {stream.index: Fraction(0)}
-    for seek_s in (max(0, end_s - 1), 0):
+    for seek_s in (from_s, 0):
         with suppress(av.FFmpegError):
             container.seek(int(seek_s * av.time_base))
             for packet in container.demux():

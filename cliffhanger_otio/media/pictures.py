@@ -7,6 +7,7 @@ import av
 
 from ..errors import InputError
 from .container import MAX_HOURS, MAX_PIXELS
+from .extent import has_picture_times
 from .source import Source
 from .timecode import Span
 
@@ -38,6 +39,7 @@ class PictureDecoder:
         self._frames_per_tick = float(tick * source.rate)
         self._first_tick = float(source.first_picture_s / tick)
         self._is_constant = abs((stream.average_rate or 0) / source.rate - 1) < 0.001
+        self._is_timed = has_picture_times(stream)
         self._last: Held | None = None
         self._damaged_through = -1
         self._in_damage = False
@@ -59,7 +61,7 @@ class PictureDecoder:
             yield self._last
 
     def _frame_at(self, tick: int | None) -> int:
-        if tick is None:
+        if tick is None or not self._is_timed:
             return self._last.span.start + 1 if self._last else 0
         return int((tick - self._first_tick) * self._frames_per_tick + 0.5001)
 

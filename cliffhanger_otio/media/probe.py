@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..files import absolute
 from ..progress import log
 from .container import MAX_HOURS, MAX_PIXELS, open_media
-from .extent import measure_extent
+from .extent import can_seek, declared_end_s, has_picture_times, measure_extent
 from .languages import same_language
 from .rates import MAX_RATE, edit_rate
 from .source import AudioTrack, Source, SubtitleTrack
@@ -38,7 +38,8 @@ def probe(
         stream = _picture_stream(container, path)
         rate = edit_rate(stream.average_rate, stream.guessed_rate)
         first = _first_picture(container, stream, path)
-        first_s = (first.best_effort_timestamp or 0) * (stream.time_base or Fraction(0))
+        first_tick = first.best_effort_timestamp if has_picture_times(stream) else 0
+        first_s = (first_tick or 0) * (stream.time_base or Fraction(0))
         declared_s, present_s = measure_extent(container, stream, first_s, path)
         _check_limits(path, rate, declared_s)
         if present_s < declared_s:
@@ -56,6 +57,7 @@ def probe(
             field_order=_field_order(stream, first),
             stream_index=stream.index,
             first_picture_s=first_s,
+            can_seek=can_seek(container, stream, path),
             audio=tuple(map(_audio_track, audio)),
             dialogue_tracks=candidates[:1],
             dialogue_candidates=candidates,
@@ -75,9 +77,8 @@ def _picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
         raise InputError(f"{path}: its codec is not supported. Export ProRes, DNxHD or H.264.")
 
     def preference(stream: av.VideoStream) -> tuple[bool, int]:
-        tagged = stream.metadata.get("DURATION", "")
-        is_one_picture = stream.frames == 1 or tagged.startswith("00:00:00.0")
-        return not is_one_picture, stream.width * stream.height
+        is_brief = stream.frames == 1 or (declared_end_s(stream) or 1) < 1
+        return not is_brief, stream.width * stream.height
 
     return max(decodable, key=preference)
 

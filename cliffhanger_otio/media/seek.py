@@ -114,8 +114,7 @@ def _pictures_after(source: Source, start_s: Fraction) -> Generator[Held, None, 
 
 
 def _seek(container: InputContainer, source: Source, seconds: Fraction) -> None:
-    """Go to about that time. A bare stream has no timestamps to go by, and is read from the top."""
     stream = picture_stream(container, source)
-    if seconds > source.first_picture_s and stream.time_base and stream.start_time is not None:
+    if seconds > source.first_picture_s and stream.time_base and source.can_seek:
         with suppress(av.FFmpegError):
             container.seek(int(seconds / stream.time_base), stream=stream)

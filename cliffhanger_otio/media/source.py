@@ -45,6 +45,8 @@ class Source:
     """`progressive`, `upper` or `lower`."""
     stream_index: int = 0
     first_picture_s: Fraction = Fraction(0)
+    can_seek: bool = True
+    """False where only reading from the top tells which frame is which."""
     audio: tuple[AudioTrack, ...] = ()
     dialogue_tracks: tuple[int, ...] = ()
     """Positions in `audio` of what is listened to: one track, or a pair of mono tracks."""

@@ -1,0 +1,203 @@
+"""The rules of a good cut, on random episodes."""
+
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from safetensors.numpy import load_file
+
+from cliffhanger_otio import CutOptions, InputError, RankOptions, Span
+from cliffhanger_otio.analysis.concepts import VECTORS
+from cliffhanger_otio.analysis.episode import Episode, Footage
+from cliffhanger_otio.edit.assemble import assemble
+from cliffhanger_otio.edit.ranking import rank_segments
+from cliffhanger_otio.media.cues import Cue
+from cliffhanger_otio.media.source import Source
+from cliffhanger_otio.media.timecode import Clock
+from cliffhanger_otio.scoring.scores import Scores
+
+SLOTS = {
+    Fraction(24000, 1001): 720,
+    Fraction(24): 720,
+    Fraction(25): 750,
+    Fraction(30000, 1001): 900,
+    Fraction(50): 1500,
+}
+seeds, rates = st.integers(0, 10_000), st.sampled_from(list(SLOTS))
+
+
+def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, **options):
+    """Every third cue runs on into the next, and some follow each other without a pause."""
+    random = np.random.default_rng(seed)
+    frames = int(seconds * rate)
+    shots = np.cumsum([0, *(random.uniform(0.6, 7, frames // 10 + 1) * float(rate))]).astype(int)
+    shots = shots[shots < frames]
+    cues, start = [], 1.0
+    while lines is None and start < seconds - 5:
+        end, runs_on = start + random.uniform(0.7, 3.5), len(cues) % 3 == 0
+        cues.append(Cue(start, end, f"Line {seed} {len(cues)}{',' if runs_on else '.'}"))
+        start = end + random.choice([0, 0.1, 0.6] if runs_on else [0, 0.1, 0.6, 2, 6])
+    looks = random.normal(size=(len(shots), 768)) / 28 + load_file(VECTORS)["material"][0]
+    contrast = np.full(frames, 0.2, np.float32)
+    if black:
+        contrast[black.slice] = 0
+    footage = Footage(
+        shots=shots,
+        brightness=contrast,
+        contrast=contrast,
+        motion=random.random(frames, np.float32),
+        key_frames=shots,
+        embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
+        sharpness=np.ones(len(shots)),
+        damaged=np.zeros((0, 2), int),
+        sound=None,
+    )
+    path = Path(f"/show/{seed}.mov")
+    source = Source(path=path, clock=Clock(rate), frames=frames, width=64, height=36)
+    cues = tuple(cues if lines is None else lines)
+    episode = Episode(path=path, key="", frames=frames, cues=cues, source=source, footage=footage)
+    fused = np.repeat(random.random(frames // 40 + 1, np.float32), 40)[:frames]
+    scores = Scores(fused=fused, streams={}, cues=random.random(len(cues)), threshold=0.8)
+    return rank_segments(episode, scores, RankOptions(**options))
+
+
+def cut_of(*rankings, **options):
+    sources = [ranking.episode.source for ranking in rankings]
+    return assemble("cut", rankings, sources, CutOptions(**options))
+
+
+def assert_clean(episode, spans):
+    assert all(first.end <= second.start for first, second in pairwise(sorted(spans)))
+    cuts = episode.footage.shots[1:]
+    flash = round(episode.rate / 2)
+    for start, end in spans:
+        assert not any(a < edge < b for a, b in episode.cue_spans for edge in (start, end))
+        inside = [start <= a < end for a, _ in episode.cue_spans]
+        assert inside[0::3][: len(inside[1::3])] == inside[1::3]
+        assert not ((cuts > start) & (cuts < start + flash)).any()
+        assert not ((cuts < end) & (cuts > end - flash)).any()
+
+
+@settings(max_examples=25)
+@given(seeds, rates)
+def test_segments_are_ranked_apart_and_cleanly_cut(seed, rate):
+    ranking = ranked(seed, rate)
+    assert 8 <= len(ranking.segments) <= 12
+    scores = [candidate.score for candidate in ranking.candidates]
+    assert scores == sorted(scores, reverse=True)
+    spans = [candidate.span for candidate in ranking.candidates]
+    assert all(1.5 <= span.frames / rate <= 10 for span in spans)
+    assert_clean(ranking.episode, spans)
+
+
+@settings(max_examples=25)
+@given(seeds, rates, st.sampled_from([10, 15, 30, 60, 120]))
+def test_a_slot_is_met_to_the_frame(seed, rate, duration_s):
+    ranking = ranked(seed, rate)
+    cut = cut_of(ranking, duration_s=duration_s)
+    assert cut.frames == SLOTS[rate] * duration_s // 30
+    spans = [clip.span for clip in cut.clips]
+    assert spans == sorted(spans)
+    assert spans[-1].end <= 0.85 * ranking.episode.frames
+    assert_clean(ranking.episode, spans)
+
+
+@settings(max_examples=10)
+@given(seeds, rates, rates)
+def test_a_slot_is_met_across_rates(seed, rate, other):
+    assert cut_of(ranked(seed, rate), ranked(seed + 1, other), duration_s=30).frames == SLOTS[rate]
+
+
+def test_a_slot_holds_better_clips_than_it_leaves_out():
+    cut = cut_of(ranked(spoiler_percent=0), duration_s=30)
+    assert 1 in [clip.rank for clip in cut.clips]
+    assert np.mean([c.score for c in cut.clips]) > np.mean([c.score for c in cut.runners_up])
+
+
+def test_material_that_cannot_fill_the_slot_says_so(caplog):
+    assert cut_of(ranked(seconds=20), duration_s=30).frames < 500
+    assert "cannot fill 30 s" in caplog.text
+
+
+def test_the_spoiler_guard_flags_and_changes_no_score():
+    guarded, unguarded = ranked(top=60), ranked(top=60, spoiler_percent=0)
+    assert [(s.span, s.score) for s in guarded.segments] == [
+        (s.span, s.score) for s in unguarded.segments
+    ]
+    spoilers = {segment.rank for segment in guarded.segments if segment.spoiler}
+    assert spoilers == {s.rank for s in guarded.segments if s.span.end > 6375} != set()
+    cut = cut_of(guarded)
+    assert spoilers.isdisjoint(clip.rank for clip in cut.clips + cut.runners_up)
+
+
+def test_the_guard_gives_way_where_it_would_leave_nothing(caplog):
+    assert cut_of(ranked(spoiler_percent=100)).clips
+    assert "spoiler guard is off" in caplog.text
+
+
+def test_black_and_skipped_ranges_are_left_out():
+    ranking = ranked(black=Span(1000, 2000), skip=["2:00-00:03:00:00", "-10"])
+    for barred in (Span(1000, 2000), Span(3000, 4500), Span(0, 250)):
+        assert not any(candidate.span.overlap(barred) for candidate in ranking.candidates)
+    with pytest.raises(InputError, match="no clip is left"):
+        cut_of(ranked(skip=["0-"]))
+
+
+def test_a_line_said_twice_is_offered_once():
+    lines = [Cue(10.0 * n, 10.0 * n + 2, "I never want to see you again!") for n in range(1, 20)]
+    assert sum(bool(candidate.text) for candidate in ranked(lines=lines).candidates) == 1
+
+
+@pytest.mark.parametrize("duration_s", [None, 30])
+def test_keep_and_drop_name_the_ranks_that_were_listed(duration_s):
+    ranking = ranked()
+    cut = cut_of(ranking, keep=["40, 41"], drop=[1, 2], duration_s=duration_s)
+    clips = {clip.rank: clip for clip in cut.clips}
+    assert {40, 41} <= clips.keys()
+    assert clips[40].span.overlap(ranking.segment(40).span)
+    assert {1, 2}.isdisjoint(clip.rank for clip in cut.clips + cut.runners_up)
+
+
+def test_orders():
+    by_rank = [clip.rank for clip in cut_of(ranked(), order="rank").clips]
+    assert by_rank == sorted(by_rank)
+    assert [clip.rank for clip in cut_of(ranked(), order="build").clips] == by_rank[::-1]
+
+
+def test_a_selects_reel_has_handles_outside_its_markers():
+    cut = cut_of(ranked(skip=["0-5"]), handles_s=2)
+    assert len(cut.clips) > len(cut_of(ranked()).clips)
+    for placed, moment, marker in zip(cut.track, cut.moments, cut.markers, strict=True):
+        assert placed.clip.span == (moment.span.start - 50, moment.span.end + 50)
+        assert marker.span == (placed.record.start + 50, placed.record.end - 50)
+
+
+def test_the_whole_episode_with_markers():
+    cut = cut_of(ranked(), layout="markers")
+    assert [clip.span for clip in cut.clips] == [(0, 7500)]
+    green = [marker.span for marker in cut.markers if marker.colour == "green"]
+    assert green == [clip.span for clip in cut_of(ranked()).clips]
+
+
+def test_threshold_top_and_lengths():
+    assert len(ranked(top=3).segments) == 3
+    above = ranked(threshold=0.6)
+    assert len(above.segments) == sum(c.score >= 0.6 for c in above.candidates) > 12
+    assert all(
+        150 <= c.span.frames <= 200 for c in ranked(min_length_s=6, max_length_s=8).candidates
+    )
+    with pytest.raises(InputError, match="Lower --threshold"):
+        cut_of(ranked(threshold=1))
+
+
+@pytest.mark.parametrize("seconds", [0.04, 1, 2.5])
+def test_a_file_shorter_than_a_clip_is_one_clip(seconds):
+    assert [clip.span for clip in cut_of(ranked(seconds=seconds)).clips] == [(0, int(seconds * 25))]
+
+
+def test_one_endless_cue_still_gives_clips():
+    assert cut_of(ranked(lines=[Cue(0, 300, "On and on.")])).clips
