@@ -23,6 +23,7 @@ from cliffhanger_otio.scoring.network import StreamTransformer, to_arrays
 from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, PRIOR, SENTENCES, Stream
 from cliffhanger_otio.scoring.training import descent, focal_loss, seeded
 
+SHOWS = ("doctor-who", "survivor", "films", "screenplays")
 WEIGHTS = {
     SENTENCES: 0.8,
     EXCHANGES: 0.3,
@@ -97,6 +98,7 @@ def _transformer(sources: Sequence[Source], name: str) -> dict[str, np.ndarray]:
         step = descent(network, STEPS)
         for _ in range(STEPS):
             windows = [window(row % 2 == 0) for row in range(BATCH)]
-            features, picked, known = (torch.from_numpy(np.stack(p)) for p in zip(*windows))
+            parts = zip(*windows, strict=True)
+            features, picked, known = (torch.from_numpy(np.stack(part)) for part in parts)
             step(focal_loss(network(features)[known], picked[known], alpha=0.85))
     return dict(to_arrays(network))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,7 @@ class Sentences:
         pauses = self.pauses_s
         breaks = pauses >= EXCHANGE_PAUSE_S
         edges = [0, *(np.flatnonzero(breaks) + 1).tolist(), len(self.texts)]
-        runs = list(zip(edges, edges[1:], strict=False))
+        runs = list(pairwise(edges))
         while runs:
             start, end = runs.pop()
             if end - start > MAX_EXCHANGE_SENTENCES:

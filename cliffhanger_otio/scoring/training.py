@@ -12,7 +12,7 @@ _GRADIENT_LIMIT = 5.0
 
 
 def focal_loss(logits: Tensor, picked: Tensor, *, alpha: float, gamma: float = 1.0) -> Tensor:
-    """The mean of -a (1 - p)^gamma log p, where a is `alpha` for picks and 1 - `alpha` otherwise."""
+    """The mean of -a (1 - p)^gamma log p, with a = `alpha` for picks, else 1 - `alpha`."""
     log_right = nn.functional.logsigmoid(torch.where(picked, logits, -logits))
     weights = torch.where(picked, alpha, 1 - alpha)
     return -(weights * (1 - log_right.exp()) ** gamma * log_right).mean()
