@@ -69,12 +69,40 @@ def reel(media: Path, work: Path) -> Path:
     return scratch.rename(path)
 
 
-def episode(media: Path, work: Path) -> Path:
-    """22 minutes with sound and subtitles: the reel, four times over."""
-    picture = ("-stream_loop", REPEATS - 1, "-i", reel(media, work))
-    sound = ("-stream_loop", 2, "-i", media / "bunny.mp4")
-    streams = ("-map", "0:v", "-map", "1:a", "-c", "copy", "-t", MINUTES * 60)
-    return subtitled(make(work / "episode.mp4", *picture, *sound, *streams), media, MINUTES * 60)
+def looped(path: Path, picture: Path, media: Path, seconds: int, *sound_options) -> Path:
+    """A picture repeated to some length, with sound and subtitles."""
+    inputs = ("-stream_loop", -1, "-i", picture, "-stream_loop", -1, "-i", media / "bunny.mp4")
+    streams = ("-map", "0:v", "-map", "1:a", "-c", "copy", *sound_options, "-t", seconds)
+    return subtitled(make(path, *inputs, *streams), media, seconds)
+
+
+def inputs(media: Path, work: Path) -> dict[str, Path]:
+    hd, seconds = reel(media, work), MINUTES * 60
+    x264 = ("-c:v", "libx264", "-preset", "veryfast")
+    small = make(work / "small-reel.mp4", "-i", hd, "-s", "640x360", *x264, "-b:v", "1M")
+    opening = ("-t", 30, "-i", hd)
+    prores = ("-c:v", "prores", "-profile:v", 2, "-pix_fmt", "yuv422p10le")
+    xdcam = ("-vf", "setfield=tff", "-flags", "+ildct+ilme", "-c:v", "mpeg2video", "-b:v", "50M")
+    xdcam += ("-pix_fmt", "yuv422p", "-g", 12, "-bf", 2)
+    hevc = ("-t", 12, "-s", "3840x2160", "-c:v", "libx265", "-preset", "ultrafast", "-b:v", "20M")
+    hevc += ("-x265-params", "log-level=none")
+    pcm = ("-c:a", "pcm_s24le")
+    samples = {
+        "prores.mov": (make(work / "prores-sample.mov", *opening, *prores), pcm),
+        "xdcam.mxf": (
+            make(work / "xdcam-sample.mov", *opening, *xdcam),
+            (*("-map", "1:a") * 7, *pcm, "-ac", 1),
+        ),
+        "4k-hevc.mp4": (make(work / "hevc-sample.mp4", *opening, *hevc), ()),
+    }
+    made = [
+        looped(work / "episode.mp4", hd, media, seconds),
+        looped(work / "proxy.mp4", small, media, seconds),
+        looped(work / "long-proxy.mp4", small, media, 10 * seconds),
+        looped(work / "clip.mp4", hd, media, 30),
+        *(looped(work / n, picture, media, 180, *sound) for n, (picture, sound) in samples.items()),
+    ]
+    return {path.stem: path for path in made}
 
 
 def subtitled(video: Path, media: Path, seconds: float) -> Path:

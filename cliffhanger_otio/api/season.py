@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..edit.ranking import Segment
-from ..export.spreadsheet import _literal as literal
+from ..export.spreadsheet import literal
 from ..media.timecode import Span
 
 

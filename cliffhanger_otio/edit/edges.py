@@ -62,10 +62,10 @@ class Edges:
         before, after = self._frames[AIR_BEFORE_S], self._frames[AIR_AFTER_S]
         with_air = (Span(line.start - before, line.end + after) for line in self.lines)
         self.wordless = ~to_mask(with_air, episode.frames)
-        shots = episode.footage.shots if episode.footage and careful else np.zeros(0, np.int64)
-        self._cuts = shots[1:]
-        flash = self._frames[FLASH_S]
-        cuts = self._cuts.tolist()
+        footage = episode.footage if careful else None
+        self.shots = footage.shot_spans if footage else [Span(0, episode.frames)]
+        cuts, flash = [shot.start for shot in self.shots[1:]], self._frames[FLASH_S]
+        self._cuts = np.array(cuts, np.int64)
         self._may_start = ~to_mask((Span(c - flash + 1, c) for c in cuts), episode.frames + 1)
         self._may_end = ~to_mask((Span(c + 1, c + flash) for c in cuts), episode.frames + 1)
 

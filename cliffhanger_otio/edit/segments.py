@@ -30,10 +30,11 @@ def find_candidates(
 ) -> tuple[list[Candidate], Mask]:
     """The candidates within the first of `usable` that holds any, and that mask."""
     shortest, longest = (seconds * episode.rate for seconds in lengths_s)
-    shortest = max(1, min(int(np.ceil(shortest - 1e-6)), episode.frames))
+    most = max((run.frames for run in runs(usable[-1])), default=1)
+    shortest = max(1, min(int(np.ceil(shortest - 1e-6)), most))
     longest = max(shortest, int(longest + 1e-6))
     if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
-        whole = Edges(episode, episode.frames, episode.frames, careful=False)
+        whole = Edges(episode, most, most, careful=False)
         if found := _Search(episode, scores, usable[-1], whole).run():
             return found, usable[-1]
     for careful in (True, False):
@@ -85,13 +86,12 @@ class _Search:
         return float(np.concatenate([self._scores[cue.slice] for cue in cues]).mean())
 
     def _pieces(self) -> Iterator[Span]:
-        footage, rate = self._episode.footage, self._episode.rate
-        if footage is None and self._edges.lines:
+        rate = self._episode.rate
+        if self._episode.footage is None and self._edges.lines:
             return
         wordless = self._free & self._edges.wordless
         length = np.clip(to_frames(_PIECE_S, rate), self._edges.shortest, self._edges.longest)
-        is_one_clip = self._edges.shortest == self._episode.frames
-        for shot in footage.shot_spans if footage and not is_one_clip else [Span(0, len(wordless))]:
+        for shot in self._edges.shots:
             for run in runs(wordless[shot.slice]):
                 if run.frames >= min(to_frames(FLASH_S, rate), self._edges.shortest):
                     count = max(1, round(run.frames / length))

@@ -23,24 +23,24 @@ def _row(placed: Placed, record: Clock) -> dict[str, object]:
     return {
         "rank": clip.rank,
         "score": None if clip.score is None else f"{clip.score:.3f}",
-        "source": _literal(file_name(source)),
+        "source": literal(file_name(source)),
         "source_in": source.clock.timecode(clip.span.start),
         "source_out": source.clock.timecode(clip.span.end),
         "record_in": record.timecode(placed.record.start),
         "record_out": record.timecode(placed.record.end),
-        "text": _literal(clip.text),
-        "reasons": _literal(", ".join(clip.reasons)),
+        "text": literal(clip.text),
+        "reasons": literal(", ".join(clip.reasons)),
         "start_frame": clip.span.start,
         "end_frame": clip.span.end,
         "start_s": f"{to_seconds(clip.span.start, source.rate):.3f}",
         "end_s": f"{to_seconds(clip.span.end, source.rate):.3f}",
         "fps": rate_name(source.rate),
-        "reel": _literal(source.reel or ""),
-        "path": _literal(source.link),
+        "reel": literal(source.reel or ""),
+        "path": literal(source.link),
     }
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
     line = one_line(text)
     return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line
