@@ -218,7 +218,8 @@ def test_a_closed_caption_track_is_timed_by_when_it_shows(tmp_path):
     rows.append("00:00:04:00\t9420")  # FFmpeg leaves the last row out of the track.
     (tmp_path / "a.scc").write_text("\n\n".join(["Scenarist_SCC V1.0", *rows, ""]))
     video = numbered_video(tmp_path / "plain.mp4", 120, channels=())
-    ffmpeg("-i", video, "-i", tmp_path / "a.scc", "-c", "copy", tmp_path / "ep.mov")
+    inputs = ("-i", video, "-i", tmp_path / "a.scc")
+    ffmpeg(*inputs, "-map", 0, "-map", 1, "-c", "copy", tmp_path / "ep.mov")
     (cue,) = cues_of(probe(tmp_path / "ep.mov"))
     assert (cue.text, cue.start_s, cue.end_s) == pytest.approx(("Go", 2, 3), abs=0.1)
 
