@@ -10,17 +10,34 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from synthetic import write_srt, write_video
 
 from cliffhanger_otio.analysis.episode import Episode, Footage
 from cliffhanger_otio.media.probe import probe
 from cliffhanger_otio.media.spans import to_mask
 from cliffhanger_otio.media.subtitles import read_subtitles
 from cliffhanger_otio.media.timecode import Span
-from synthetic import write_srt, write_video
 
 RATE = 25
 SIZE = (160, 90)
-_NAMES = "Anna Bram Cleo Daan Eva Finn Greta Hugo Iris Jonas Kim Lars Mila Noah Olga Piet".split()
+_NAMES = [
+    "Anna",
+    "Bram",
+    "Cleo",
+    "Daan",
+    "Eva",
+    "Finn",
+    "Greta",
+    "Hugo",
+    "Iris",
+    "Jonas",
+    "Kim",
+    "Lars",
+    "Mila",
+    "Noah",
+    "Olga",
+    "Piet",
+]
 _DRAMATIC = (
     *("{} murdered {} and lied!", "I will destroy {} and {}!", "{} is pregnant by {}!"),
     *("{} has a gun, run, {}!", "{} betrayed us all with {}!", "Help, {} is strangling {}!"),

@@ -53,11 +53,12 @@ def write_contact_sheet(
         ]
         for left, moment in zip(lefts, _MOMENTS, strict=True):
             draw.text((left, _MARGIN // 2), f"{name}, {moment}", ink)
+        stills = _stills(source, spans)
         for row, span in enumerate(spans):
             top = _CAPTION + row * _ROW_HEIGHT
             draw.text((lefts[0], top + 9), " - ".join(map(source.clock.timecode, span)), ink)
-            for left, still in zip(lefts, _stills(source, span), strict=True):
-                sheet.paste(still, (left, top + _CAPTION))
+            for left, frame in zip(lefts, _frames(span), strict=True):
+                sheet.paste(stills[frame], (left, top + _CAPTION))
     for row, match in enumerate(matches):
         caption = f"Match {row + 1}: {match.span.frames} frames, similarity {match.similarity:.2f}"
         draw.text((_MARGIN + _PAIR_WIDTH, _CAPTION + row * _ROW_HEIGHT + 9), caption, _INK)
@@ -65,6 +66,11 @@ def write_contact_sheet(
         sheet.save(scratch, _FORMATS[path.suffix.lower()], quality=90)
 
 
-def _stills(source: Source, span: Span) -> list[Image.Image]:
-    frames = [span.start + int(share * span.frames) for share in _MOMENTS.values()]
-    return [ImageOps.pad(still, _STILL) for still in read_stills(source, frames)]
+def _frames(span: Span) -> list[int]:
+    return [span.start + int(share * span.frames) for share in _MOMENTS.values()]
+
+
+def _stills(source: Source, spans: Sequence[Span]) -> dict[int, Image.Image]:
+    frames = sorted({frame for span in spans for frame in _frames(span)})
+    stills = (ImageOps.pad(still, _STILL) for still in read_stills(source, frames))
+    return dict(zip(frames, stills, strict=True))

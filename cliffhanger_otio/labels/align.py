@@ -44,7 +44,7 @@ class Agreement(NamedTuple):
     likeness: Floats
     """The correlation of the two pictures."""
     motion: Floats
-    """From -1 to 1: how far they change in the same way. Only this tells takes of one angle apart."""
+    """From -1 to 1: how far they change alike. Only this tells takes of one angle apart."""
 
     @property
     def gain(self) -> Floats:
@@ -56,7 +56,7 @@ def gain(likeness: Floats, motion: Floats) -> Floats:
     """Evidence that grows steeply as pictures, or their changes, come close to being the same."""
     above = likeness - CHANCE_LIKENESS
     closeness = -0.1 * np.log(1.003 - likeness.clip(0, 1))
-    in_step = -0.4 * np.log(1.05 - motion.clip(-0.05, 1)) * (above / 0.3).clip(0, 1)
+    in_step = -0.4 * np.log(1.03 - motion.clip(-0.03, 1)) * (above / 0.3).clip(0, 1)
     return np.asarray(above + closeness + in_step, dtype=np.float32)
 
 
@@ -130,7 +130,9 @@ class Aligner:
         likeness = np.einsum("ij,kij->k", promo, episode) / len(steps)
         ours, theirs = np.diff(promo, axis=0).ravel(), as_rows(np.diff(episode, axis=1))
         motion = 2 * theirs @ ours / (ours @ ours + dots(theirs, theirs) + _MOTION_NOISE)
-        return [starts[index] for index in np.argsort(-gain(likeness, motion))[:count]]
+        gains = gain(likeness, motion)
+        best = np.argsort(-gains)[:count]
+        return [starts[index] for index in best if gains[index] > max(0, 0.7 * gains.max())]
 
     def best_start(self, window: Span, near: int) -> tuple[float, int]:
         """The mean gain of the best source for a window's first frame near a guess, and that."""

@@ -8,8 +8,8 @@ from ..media.spans import runs, to_mask
 from ..media.timecode import Span, to_frames
 from .announcements import announced, announcements, coming_up
 from .inserts import Insert, Kind, closing, opening
-from .match import Match
-from .montages import Quoting, extent, flipped
+from .match import Match, extent
+from .montages import Quoting, flipped
 from .quotes import quoted_lines, quoted_pictures
 
 _ANNOUNCED_WITHIN_S = {"recap": 60, "preview": 10}
@@ -18,7 +18,6 @@ _SLIVER_S = 1.0
 _FEWEST_CLIPS = 2
 _FEWEST_CLIPS_ALONE = 3
 _FEWEST_LINES_MIDWAY = 5
-_EDGE_CUES = 2
 _WORD_FOR_WORD = 0.88
 
 
@@ -77,8 +76,11 @@ def _shared(
         starts = [start for start in announced_at if span.start - within <= start < span.end]
         if starts:
             montages.append(Span(min(span.start, *starts), span.end))
-        elif len(group) >= _FEWEST_CLIPS and (by_picture or _is_sure_by_words(episode, group)):
+        elif by_picture and len(group) >= _FEWEST_CLIPS:
             montages.append(span)
+        elif not by_picture and _is_sure_by_words(episode, group):
+            is_ritual = all(clip.span.overlap(zone(other)) for clip in group)
+            montages += [] if is_ritual else [span]
     return repeated, montages
 
 
@@ -91,7 +93,8 @@ def _is_sure_by_words(episode: Episode, group: Sequence[Match]) -> bool:
     span = extent(clip.promo_span for clip in group)
     before = sum(cue.end <= span.start for cue in episode.cue_spans)
     after = sum(cue.start >= span.end for cue in episode.cue_spans)
-    return min(before, after) <= _EDGE_CUES or len(group) >= _FEWEST_LINES_MIDWAY
+    lines = len({clip.promo_span for clip in group})
+    return lines >= min(_FEWEST_CLIPS + min(before, after), _FEWEST_LINES_MIDWAY)
 
 
 def _teasers(episode: Episode) -> Iterator[Insert]:
@@ -109,7 +112,7 @@ def _teasers(episode: Episode) -> Iterator[Insert]:
         span = extent(clip.promo_span for clip in group)
         is_ahead = all(clip.span.start >= span.end for clip in group)
         is_sure = quoting.by_picture or _is_sure_by_words(episode, group)
-        if len(group) >= _FEWEST_CLIPS_ALONE and is_ahead and is_sure:
+        if len({clip.span for clip in group}) >= _FEWEST_CLIPS_ALONE and is_ahead and is_sure:
             yield Insert(span, "preview")
 
 

@@ -1,5 +1,6 @@
 """Where a promo's picture lies on the episode's: bars, another shape, a punch-in."""
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -15,9 +16,13 @@ _CENTRED_ZOOMS = (1.0, 1.1, 1.2, 1.32, 1.45, 1.6, 1.8, 2.0, 0.9, 0.8, 0.7)
 _MOVED_ZOOMS = _CENTRED_ZOOMS[:6]
 _SHIFT_STEPS = (0.1, 0.065)
 """Down and across, as shares of the picture: near enough for `refine` to do the rest."""
+_REFINEMENTS = ((1.5, 0.3), (1.3, 0.5), (0.9, 0.5), (0.7, 0.0))
+"""For each step, the blur of the pictures, and the correlation under which to give up."""
 _FURTHEST_REFINEMENT = 0.12
 _BRIGHTEST_BAR = 64
 _SMALLEST_SIDE = 8
+_KERNEL_AT = np.linspace(0, 2, 65)
+_LANCZOS = np.sinc(_KERNEL_AT) * np.sinc(_KERNEL_AT / 2)
 
 
 class Box(NamedTuple):
@@ -95,7 +100,7 @@ def sampler(axis: Axis, shown: Span, wanted: Span, count: int, size: int) -> tup
     centres = axis.on_promo(wanted.start + (np.arange(count, dtype=np.float32) + 0.5) * step, size)
     reach = max(1.0, step / abs(axis.scale))
     far = np.abs(np.subtract.outer(centres, np.arange(size, dtype=np.float32) + 0.5)) / reach
-    weights = np.sinc(far) * np.sinc(far / 2) * (far < 2)
+    weights = np.interp(far, _KERNEL_AT, _LANCZOS)
     weights[:, : shown.start] = weights[:, shown.end :] = 0
     known = (centres > shown.start + 0.3 * reach) & (centres < shown.end - 0.3 * reach)
     weights *= (known / np.maximum(weights.sum(axis=1), 1e-3))[:, None]
@@ -123,7 +128,7 @@ def _between_bars(pictures: NDArray[np.int16]) -> Span:
 def likely_framings(
     promo_box: Box, episode_box: Box, wider: float, *, off_centre: bool
 ) -> list[Framing]:
-    """A grid of framings, plainest first. The promo's frame is `wider` times the episode's shape."""
+    """A grid of framings, plainest first. `wider` is the promo's aspect over the episode's."""
     promo_size, episode_size = _extent(promo_box), _extent(episode_box)
     fits = [(1 / wider, 1.0), (1.0, wider), (1.0, 1.0), tuple(episode_size / promo_size)]
     found: dict[tuple[float, ...], Framing] = {}
@@ -151,7 +156,7 @@ def refine(
 ) -> tuple[Framing, float]:
     """The nearby framing under which pairs of thumbs agree best, and their correlation."""
     correlation, first = 0.0, framing
-    for softness in (1.5, 1.5, 1.0, 0.7, 0.7):
+    for softness, least in _REFINEMENTS:
         view = View.of(framing, *boxes)
         if view is None or framing.distance(first) > _FURTHEST_REFINEMENT:
             return first, 0.0
@@ -160,16 +165,24 @@ def refine(
             2,
         )
         correlation = float(dots(moved, fixed).mean())
+        if correlation < least:
+            return first, 0.0
         framing = _step(framing, moved, fixed, view.box)
     return framing, correlation
+
+
+@cache
+def _derivative(size: int) -> Floats:
+    return np.asarray(np.gradient(np.eye(size, dtype=np.float32), axis=0))
 
 
 def _step(framing: Framing, moved: Floats, fixed: Floats, box: Box) -> Framing:
     """One Gauss-Newton step, which pays little heed to areas that disagree."""
     error = moved - fixed
     local = blur(error * error, 1.5)
-    weights = 1 / (local + np.median(local) + 1e-9)
-    slopes = np.gradient((moved + fixed) / 2, axis=(1, 2))
+    weights = 1 / (local + 0.5 * local.mean() + 1e-9)
+    both = (moved + fixed) / 2
+    slopes = _derivative(box.rows.frames) @ both, both @ _derivative(box.columns.frames).T
     places = np.ix_(
         *((np.arange(*span) + 0.5) / n - 0.5 for span, n in zip(box, SHAPE, strict=True))
     )

@@ -1,5 +1,6 @@
 """The values that tracing takes and gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -18,6 +19,12 @@ class Match:
     """In the promo's frames."""
     similarity: float
     """Up to 1, where the two are the same."""
+
+
+def extent(spans: Iterable[Span]) -> Span:
+    """From the first start to the last end."""
+    starts, ends = zip(*spans, strict=True)
+    return Span(min(starts), max(ends))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Which of the things that two episodes share are titles, a recap or a preview."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.episode import Episode
 from ..media.spans import to_mask
 from ..media.timecode import Span, to_frames, to_seconds
-from .match import Match
+from .match import Match, extent
 
 _LONGEST_GAP_S = 4.0
 """Between two clips of one montage: a card, or a clip that was not traced."""
@@ -20,11 +20,6 @@ _AT_CUT_FRAMES = 2
 
 def flipped(match: Match) -> Match:
     return Match(span=match.promo_span, promo_span=match.span, similarity=match.similarity)
-
-
-def extent(spans: Iterable[Span]) -> Span:
-    starts, ends = zip(*spans, strict=True)
-    return Span(min(starts), max(ends))
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Quoting:
         return runs
 
     def is_titles(self, run: Match) -> bool:
-        """Whether a run is shown as a matter of course in both, and is not one quoting the other."""
+        """Whether both show a run as a matter of course, and neither is quoting the other."""
         sides = (self.episode, run.promo_span), (self.source, run.span)
         starts_s = [to_seconds(span.start, episode.rate) for episode, span in sides]
         left_s = [to_seconds(episode.frames - span.end, episode.rate) for episode, span in sides]
@@ -65,11 +60,10 @@ class Quoting:
         whole_s = self._seconds(self.episode.frames)
         if is_early[0] != is_early[1] or apart_s > whole_s / 3:
             return False
-        if length_s >= _SURE_TITLES_S:
-            return True
-        if not self.by_picture:
-            return apart_s < 0.5 and length_s >= 4
-        if apart_s < 0.2 and length_s >= 1:
+        if not self.by_picture:  # A host says the same things every week, over new pictures.
+            lines = sum(bool(span.overlap(run.promo_span)) for span in self.episode.cue_spans)
+            return is_early[0] and (apart_s < 0.2 or (lines > 3 and length_s >= _SURE_TITLES_S))
+        if length_s >= _SURE_TITLES_S or (apart_s < 0.2 and length_s >= 1):
             return True
         # Short titles move with the length of the recap before them, but are always whole shots.
         whole_shots = all(_ends_at_cuts(episode, span) == 2 for episode, span in sides)

@@ -13,12 +13,13 @@ from .framing import Box, Framing, View, likely_framings, picture_box, refine
 from .match import Reel
 from .paper import THRESHOLD_BITS, nearest_hashes
 from .search import Lenses, Search
+from .texture import is_card
 from .windows import windows_of
 
 SAME_FRAMING = 0.012
 _SETTLED_GAIN = 1.6
 """A window that one track explains this well is not searched further."""
-_WORTH_FOLLOWING_GAIN = 0.2
+_WORTH_FOLLOWING_GAIN = 0.4
 _WORTH_FOLLOWING_QUICKLY_GAIN = 0.8
 _CLEAR_LIKENESS = 0.9
 _MONTAGE_REACH_S = 4.0
@@ -76,6 +77,9 @@ class Proposer:
         usual = self.usual
         if not self._is_settled(window):
             self._try(window, usual, adjust=False)
+        box, _ = self._boxes(window, has_caption=False)
+        if is_card(box.crop(self._promo.prints.thumbs[window.start + window.frames // 2])):
+            return usual
         for has_caption in (False, True)[: 1 + self._thorough]:
             is_clear = has_caption and np.median(self._likeness[window.slice]) > _CLEAR_LIKENESS
             if not self._is_settled(window) and not is_clear:
@@ -108,9 +112,13 @@ class Proposer:
             self._lenses[key] = self._search.lenses(framings, boxes[0])
         middle, allowed = window.start + window.frames // 2, self._sources_for(window)
         found = self._search.lookalikes(
-            promo.thumbs[middle], self._lenses[key], allowed, 6 if self._thorough else 1
+            promo.thumbs[middle], self._lenses[key], allowed, 4 if self._thorough else 1
         )
-        seeds = [(frame, framing) for frame, framing, likeness in found if likeness > 0.5]
+        seeds = [
+            (frame, framing)
+            for frame, framing, likeness in found
+            if likeness > (0.5 if self._thorough else 0.75)
+        ]
         if self._thorough:
             distances, frames = nearest_hashes(promo.hashes[[middle]], episode.hashes)
             if distances[0, 0] < THRESHOLD_BITS and allowed[frames[0, 0]]:
@@ -121,7 +129,8 @@ class Proposer:
         ]
         distinct: list[Framing] = []
         for framing, likeness in sorted(refined, key=lambda item: -item[1]):
-            if likeness > 0.45 and all(framing.distance(f) > SAME_FRAMING for f in distinct):
+            is_rival = likeness > max(0.5, max(item[1] for item in refined) - 0.1)
+            if is_rival and all(framing.distance(f) > SAME_FRAMING for f in distinct):
                 distinct.append(framing)
         return distinct[:2]
 
@@ -129,10 +138,17 @@ class Proposer:
         boxes = self._boxes(window, has_caption=setup.has_caption)
         gain, start, aligner = self._place(window, setup.framing, boxes)
         for _ in range(2 if adjust else 0):
-            if aligner and gain > _WORTH_FOLLOWING_GAIN / 2:
-                adjusted = self._adjusted(window, start, aligner, boxes)
-                if adjusted.distance(aligner.framing) > SAME_FRAMING / 4:
-                    gain, start, aligner = self._place(window, adjusted, boxes)
+            if (
+                aligner is None
+                or gain < max(_WORTH_FOLLOWING_GAIN, self._gain[window.slice].mean()) / 2
+            ):
+                break
+            adjusted = self._adjusted(window, start, aligner, boxes)
+            if adjusted.distance(aligner.framing) < SAME_FRAMING / 4:
+                break
+            before, (gain, start, aligner) = gain, self._place(window, adjusted, boxes)
+            if gain < before + 0.05:
+                break
         least = _WORTH_FOLLOWING_GAIN if self._thorough else _WORTH_FOLLOWING_QUICKLY_GAIN
         if aligner and gain > max(least, 0.92 * self._gain[window.slice].mean()):
             track = aligner.follow(window, aligner.fit(window, start))

@@ -59,14 +59,26 @@ class Search:
         self, thumb: NDArray[np.uint8], lenses: Lenses, allowed: Mask, count: int
     ) -> list[tuple[int, Framing, float]]:
         """The frames most like a thumb, each with its best framing and a rough correlation."""
-        # A framing that shows less can correlate less, but also agrees more often by chance.
-        shown = np.maximum(lenses.known.mean(axis=(1, 2)), 0.1)
-        scores = (lenses.sketch(thumb) / shown[:, None] ** 0.4) @ self._key_sketches.T
-        best = np.where(allowed[self._keys], scores.max(axis=0), -np.inf)
-        return [
-            (int(self._keys[key]), lenses.framings[scores[:, key].argmax()], float(best[key]))
-            for key in _peaks(best, count, apart=3)
-        ]
+        usable = allowed[self._keys]
+        if not usable.any():
+            return []
+        keys, sketches = self._keys[usable], self._key_sketches[usable]
+        alike, known = lenses.sketch(thumb) @ sketches.T, as_rows(lenses.known)
+        best = alike.argmax(axis=1)
+        likeness = alike[np.arange(len(best)), best] / np.sqrt(
+            dots(known, sketches[best] ** 2) + 1e-3
+        )
+        # The less of the picture a framing shows, the more easily it agrees by chance.
+        surprise = np.arctanh(0.98 * likeness.clip(0, 1)) * np.sqrt(known.mean(axis=1))
+        found: list[tuple[int, Framing, float]] = []
+        for index in np.argsort(-surprise)[: 20 * count].tolist():
+            if surprise[index] < 0.8 * surprise.max():
+                break
+            frame, framing = int(keys[best[index]]), lenses.framings[index]
+            is_new = all(abs(frame - f) > 12 or framing.distance(g) > 0.1 for f, g, _ in found)
+            if is_new and len(found) < count:
+                found.append((frame, framing, float(likeness[index])))
+        return found
 
     def starts(
         self, thumbs: NDArray[np.uint8], lens: Lenses, steps: Ints, allowed: Mask, count: int
@@ -93,7 +105,7 @@ class Search:
                 both += self._changes[lag][shifted[row]]
         scores = gain(likeness, 2 * together / (both + 1e-5))
         scores[~allowed[shifted[len(shifted) // 2]]] = -np.inf
-        return _peaks(scores, count, apart=_APART_FRAMES)
+        return _peaks(scores, count)
 
     def _change(self, lag: int) -> Floats:
         """The squared distance from each sketch to the one `lag` frames later."""
@@ -104,10 +116,10 @@ class Search:
         return np.asarray(np.maximum(lengths[lag:] + lengths[:-lag] - 2 * together, 0))
 
 
-def _peaks(scores: Floats, count: int, *, apart: int) -> list[int]:
+def _peaks(scores: Floats, count: int) -> list[int]:
     left = scores.copy()
     found: list[int] = []
     while len(found) < count and left[best := int(left.argmax())] > -np.inf:
         found.append(best)
-        left[max(0, best - apart) : best + apart + 1] = -np.inf
+        left[max(0, best - _APART_FRAMES) : best + _APART_FRAMES + 1] = -np.inf
     return found

@@ -78,8 +78,8 @@ def _from_companions(episode: Episode, body: Mask) -> tuple[list[Span], str]:
     """The picks of the most exact companion that gives any."""
     files = list(filter(holds_picks, companions(episode.path)))
     for path in files:
-        if path.suffix.lower() in picks.SUFFIXES:
-            return picks.read_picks(path, episode), f"the picks listed in {path.name}"
+        if path.suffix.lower() in picks.SUFFIXES and (spans := picks.read_picks(path, episode)):
+            return spans, f"the picks listed in {path.name}"
     for path in filter(is_video, files if episode.source else ()):
         if matches := _by_picture(episode, body, path):
             return [match.span for match in matches], f"the pictures of {path.name}"

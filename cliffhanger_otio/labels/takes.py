@@ -17,8 +17,10 @@ _FROZEN, _STILL = 2e-4, 3e-3
 
 class Verdict(IntEnum):
     OTHER = 0
-    LIKELY = 1
-    SURE = 2
+    POSSIBLE = 1
+    """The same picture, with too little movement to say more."""
+    LIKELY = 2
+    SURE = 3
 
 
 def judge(promo: Floats, episode: Floats, rate: float, *, is_retimed: bool) -> Verdict:
@@ -29,28 +31,34 @@ def judge(promo: Floats, episode: Floats, rate: float, *, is_retimed: bool) -> V
     moves = (side[lag:] - side[:-lag] for side in (promo, episode))
     ours, theirs = (move - move.clip(-_NOISE * deviation, _NOISE * deviation) for move in moves)
     stirring = max(float(np.median(dots(side, side))) for side in (ours, theirs))
-    in_step = _motion_in_step(ours, theirs)
+    in_step, by_chance = _motion_in_step(ours, theirs, lag)
     detailed = float((np.abs(episode) > 0.2 * deviation).mean())
     # Each liberty in choosing a source makes chance agreement easier to find.
     doubt = 0.5 * is_retimed + 0.5 * (len(promo) < _SHORT_S * rate)
-    if likeness > 0.6 and in_step > 0.87 + 0.09 * doubt:
+    if likeness > 0.6 and in_step > min(0.98, 0.8 + 0.25 * by_chance + 0.09 * doubt):
         return Verdict.SURE
     # Any two cards of text look much alike, so a still one has to be identical.
     is_same_picture = likeness > (0.8 if detailed > 0.6 else 0.97) and detailed > 0.2
     if is_same_picture and stirring < _FROZEN and likeness > 0.9 and not doubt:
         return Verdict.SURE
-    if likeness > 0.55 and in_step > 0.5 + 0.2 * doubt:
+    if likeness > 0.55 and in_step > min(0.75, 0.4 + 0.9 * by_chance) + 0.2 * doubt:
         return Verdict.LIKELY
-    return Verdict.LIKELY if is_same_picture and stirring < _STILL and doubt < 1 else Verdict.OTHER
+    is_too_still = stirring < _STILL or (stirring < 4 * _STILL and in_step > 0.3)
+    return Verdict.POSSIBLE if is_same_picture and is_too_still and doubt < 1 else Verdict.OTHER
 
 
-def _motion_in_step(ours: Floats, theirs: Floats) -> float:
-    """The usual correlation of two runs of changes, leaving out what a graphic covers."""
+def _motion_in_step(ours: Floats, theirs: Floats, lag: int) -> tuple[float, float]:
+    """The usual correlation of two runs of changes, and that of changes at different times.
+
+    What a graphic covers is left out.
+    """
     here, there = (np.median(blur(side * side, 1.5), axis=0) + 1e-12 for side in (ours, theirs))
     shown = np.minimum(1, 2 * here / there)
     ours, theirs = as_rows(ours * shown), as_rows(theirs * shown)
     sizes = [np.sqrt(dots(side, side)) + 1e-6 for side in (ours, theirs)]
-    correlations = dots(ours, theirs) / sizes[0] / sizes[1]
+    table = ours @ theirs.T / np.outer(*sizes)
+    correlations, mistimed = table.diagonal(), table[np.triu_indices(len(table), lag)]
+    by_chance = float(np.sqrt(np.mean(mistimed**2))) if mistimed.size else 0.5
     weights = np.minimum(sizes[1], 2 * np.median(sizes[1]))
     median = np.quantile(correlations, 0.5, weights=weights, method="inverted_cdf")
-    return float(2 * median + np.average(correlations, weights=weights)) / 3
+    return float(2 * median + np.average(correlations, weights=weights)) / 3, by_chance

@@ -10,6 +10,7 @@ from ..media.spans import Floats, Mask
 Pictures = NDArray[np.uint8] | Floats
 
 _FLAT_DEVIATION = 1.0
+_CARD_GROUND = 0.75
 
 
 def blur(pictures: Pictures, sigma: float) -> Floats:
@@ -48,6 +49,11 @@ def is_flat(pictures: Pictures) -> Mask:
     blocks = np.array_split(pictures, len(pictures) // 4096 + 1)
     deviations = [block.std(axis=(1, 2), dtype=np.float32) for block in blocks]
     return np.asarray(np.concatenate(deviations) < _FLAT_DEVIATION)
+
+
+def is_card(picture: NDArray[np.uint8]) -> bool:
+    """Whether a picture is nearly all one shade, as words on a plain ground are."""
+    return bool(np.mean(np.abs(picture - np.median(picture)) <= 1) > _CARD_GROUND)
 
 
 def _levelled(detail: Floats, energy: Floats) -> Floats:

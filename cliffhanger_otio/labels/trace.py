@@ -1,27 +1,31 @@
 """A promo traced to its episode by picture, so that each promo frame has at most one source."""
 
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
+from ..media.spans import Floats, Mask, runs, to_mask
 from ..media.timecode import Span
 from .align import RETIMING_COST, Track
 from .framing import Framing
-from .match import Match, Reel
+from .match import Match, Reel, extent
 from .propose import SAME_FRAMING, Proposer
 from .takes import Verdict, judge
 from .texture import is_flat
-from .windows import SHORTEST_CLIP_S, changes
+from .windows import SHORTEST_CLIP_S, Seams
 
 _CUT_COST = 1.5
-_UNSEEN_CUT_COST = 8.0
+_UNSEEN_CUT_COST = 6.0
 """For changing source where the promo shows no sign of a cut."""
-_SEAMLESS_CHANGE = 0.001
+_LONGEST_LAPSE_S = 0.5
+"""Within one clip: a flash, or a graphic that passes over it."""
+_COLLAPSE = 0.7
 _JUDGED_FRAMES = 500
 _USUAL_FRAMING_BONUS = 0.05
-_FAINTEST_LIKENESS = 0.2
+_FAINTEST, _FADED = 0.2, 0.9
+"""The likeness of a fading picture. A clearer one was left unclaimed for being another take."""
 _LONGEST_FADE_S = 1.0
 
 
@@ -52,20 +56,31 @@ def trace(
     if allowed is None:
         allowed = np.ones(episode.frames, dtype=bool)
     proposer = Proposer(episode, promo, allowed, thorough=thorough)
-    tracks = proposer.tracks([Span(0, promo.frames)] if regions is None else regions)
+    regions = [Span(0, promo.frames)] if regions is None else regions
+    tracks = proposer.tracks(regions)
     gains = [_weighed_gain(track, proposer.usual.framing) for track in tracks]
-    costs = np.full(promo.frames, _CUT_COST)
+    costs, is_cut = np.full(promo.frames, _CUT_COST), np.zeros(promo.frames, dtype=bool)
     for span in runs(to_mask((track.span for track in tracks), promo.frames)):
-        is_seamless = moving_mean(changes(promo, span), 5) < _SEAMLESS_CHANGE
-        costs[span.slice][is_seamless] = _UNSEEN_CUT_COST
+        seams = Seams.of(promo, span)
+        is_cut[span.slice] = seams.is_cut
+        costs[span.slice][seams.is_quiet & ~seams.is_edge] = _UNSEEN_CUT_COST
     shortest = max(2, promo.frames_in(SHORTEST_CLIP_S))
-    pieces = [p for p in _best_sequence(tracks, gains, costs.tolist()) if p.span.frames >= shortest]
-    judged = [(clip, _verdict(clip)) for clip in _continuous(pieces)]
+    pieces = [
+        shot
+        for piece in _best_sequence(tracks, gains, costs.tolist())
+        for shot in _without_run_on(piece, is_cut, shortest)
+        if not thorough or any(map(shot.span.overlap, regions))
+    ]
+    verdicts = list(map(_verdict, pieces))
     # A promo for another episode shares this one's sets and angles, but not one sure take.
-    is_related = any(verdict == Verdict.SURE for _, verdict in judged)
-    least = Verdict.LIKELY if is_related and thorough else Verdict.SURE
-    clips = [clip for clip, verdict in judged if verdict >= least]
-    _widen_through_fades(clips, promo)
+    likely = [p.span.frames for p, v in zip(pieces, verdicts, strict=True) if v == Verdict.LIKELY]
+    is_mostly_likely = len(likely) > 2 and 2 * sum(likely) > sum(p.span.frames for p in pieces)
+    is_related = Verdict.SURE in verdicts or is_mostly_likely
+    least = Verdict.POSSIBLE if thorough and is_related else Verdict.SURE
+    clips = _continuous(
+        [p for p, verdict in zip(pieces, verdicts, strict=True) if verdict >= least]
+    )
+    _widen_through_fades(clips, promo, is_cut)
     return [_as_match(clip, episode.frames) for clip in clips]
 
 
@@ -105,6 +120,22 @@ def _best_sequence(
     return pieces[::-1]
 
 
+def _without_run_on(piece: _Piece, is_cut: Mask, shortest: int) -> list[_Piece]:
+    """A piece divided at each cut where its gain collapses: it may have run into a lookalike."""
+    start, end = piece.span
+    edges = [start]
+    for cut in (start + np.flatnonzero(is_cut[start:end])).tolist():
+        if min(cut - edges[-1], end - cut) >= shortest:
+            edges.append(cut)
+    gain = piece.track.agreement.gain
+    shots = [_Piece(piece.track, Span(*pair)) for pair in pairwise([*edges, end])]
+    gains = [float(np.median(gain[shot.inside])) for shot in shots]
+    typical = float(np.quantile(gain[piece.inside], 0.75))
+    parts = groupby(zip(shots, gains, strict=True), lambda pair: pair[1] < _COLLAPSE * typical)
+    spans = (extent(shot.span for shot, _ in part) for _, part in parts)
+    return [_Piece(piece.track, span) for span in spans if span.frames >= shortest]
+
+
 def _continuous(pieces: list[_Piece]) -> list[list[_Piece]]:
     """Pieces grouped into clips: those that play straight on from one another."""
     clips: list[list[_Piece]] = []
@@ -112,42 +143,43 @@ def _continuous(pieces: list[_Piece]) -> list[list[_Piece]]:
         if clips:
             previous, seam = clips[-1][-1], np.array(piece.span.start)
             jump = piece.track.line.at(seam) - previous.track.line.at(seam)
-            if piece.span.start - previous.span.end <= 2 and abs(jump) < 2.5:
+            gap = piece.span.start - previous.span.end
+            if gap <= piece.track.aligner.promo.frames_in(_LONGEST_LAPSE_S) and abs(jump) < 2.5:
                 clips[-1].append(piece)
                 continue
         clips.append([piece])
     return clips
 
 
-def _verdict(clip: list[_Piece]) -> Verdict:
-    piece = max(clip, key=lambda piece: piece.span.frames)
+def _verdict(piece: _Piece) -> Verdict:
     aligner = piece.track.aligner
     frames, sources = np.arange(*piece.span), piece.track.agreement.sources[piece.inside]
     textures = aligner.textures(frames[:_JUDGED_FRAMES], sources[:_JUDGED_FRAMES])
     return judge(*textures, float(aligner.promo.rate), is_retimed=piece.track.line.is_retimed)
 
 
-def _widen_through_fades(clips: list[list[_Piece]], promo: Reel) -> None:
+def _widen_through_fades(clips: list[list[_Piece]], promo: Reel, is_cut: Mask) -> None:
     """Give each clip the unclaimed frames beside it in which it still shows faintly."""
     reach = promo.frames_in(_LONGEST_FADE_S)
 
-    def shows(track: Track, frame: int) -> bool:
+    def shows(track: Track, frame: int, step: int) -> bool:
         return (
             track.span.start <= frame < track.span.end
-            and track.agreement.likeness[frame - track.span.start] > _FAINTEST_LIKENESS
+            and not is_cut[frame + (step < 0)]
+            and _FAINTEST < track.agreement.likeness[frame - track.span.start] < _FADED
             and not is_flat(track.aligner.view.promo(promo.prints.thumbs[[frame]]))[0]
         )
 
     for index, clip in enumerate(clips):
         track, (start, end) = clip[0]
         earliest = max(start - reach, clips[index - 1][-1].span.end if index else 0)
-        while start > earliest and shows(track, start - 1):
+        while start > earliest and shows(track, start - 1, -1):
             start -= 1
         clip[0] = _Piece(track, Span(start, end))
         track, (start, end) = clip[-1]
         following = clips[index + 1][0].span.start if index + 1 < len(clips) else promo.frames
         latest = min(end + reach, following)
-        while end < latest and shows(track, end):
+        while end < latest and shows(track, end, 1):
             end += 1
         clip[-1] = _Piece(track, Span(start, end))
 

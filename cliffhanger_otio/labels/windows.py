@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from ..media.spans import Floats, runs
+from ..media.spans import Floats, Mask, runs
 from ..media.timecode import Span
 from .match import Reel
 from .texture import dots, is_flat, texture
@@ -15,10 +16,29 @@ _BUSY_WINDOW_S = 0.8
 _QUIET_WINDOW_S = 1.6
 """Where little moves, it takes longer to tell one take from another."""
 _QUIET_CHANGE = 0.002
+_FAINTEST_CUT = 4e-4
 _BLOCK = 1024
 
 
-def changes(promo: Reel, region: Span) -> Floats:
+class Seams(NamedTuple):
+    """For each frame of a region, whether the source could change just before it."""
+
+    is_cut: Mask
+    is_edge: Mask
+    """A cut, or the start or end of a dissolve or any other upheaval."""
+    is_quiet: Mask
+    """Hardly different from the frame before."""
+
+    @classmethod
+    def of(cls, promo: Reel, region: Span) -> "Seams":
+        change = _changes(promo, region)
+        is_cut = change > 4 * _nearby(change, 3, 0.7) + _FAINTEST_CUT
+        is_upheaval = change > 6 * _nearby(change, promo.frames_in(1), 0.6) + _QUIET_CHANGE
+        turns = np.diff(is_upheaval, prepend=False) & (is_upheaval | ~np.roll(is_cut, 1))
+        return cls(is_cut, is_cut | turns, change < _QUIET_CHANGE)
+
+
+def _changes(promo: Reel, region: Span) -> Floats:
     """How unlike the frame before each frame is, from 0. The first counts as wholly new."""
     thumbs = promo.prints.thumbs[region.slice]
     change = np.ones(len(thumbs), np.float32)
@@ -30,15 +50,12 @@ def changes(promo: Reel, region: Span) -> Floats:
 
 def windows_of(promo: Reel, region: Span) -> Iterator[Span]:
     """Stretches that hold a picture, and neither a cut nor the edge of a dissolve."""
-    change = changes(promo, region)
-    is_cut = change > 3 * _nearby(change, 2, 0.75) + 0.01
-    is_upheaval = change > 6 * _nearby(change, promo.frames_in(1), 0.6) + _QUIET_CHANGE
-    is_edge = is_cut | np.diff(is_upheaval, prepend=False) & (is_upheaval | ~np.roll(is_cut, 1))
+    seams = Seams.of(promo, region)
     for run in runs(~is_flat(promo.prints.thumbs[region.slice])):
-        edges = run.start + np.flatnonzero(is_edge[run.slice])
+        edges = run.start + np.flatnonzero(seams.is_edge[run.slice])
         for start, end in pairwise([run.start, *edges.tolist(), run.end]):
             if end - start >= max(2, promo.frames_in(SHORTEST_CLIP_S)):
-                is_quiet = np.quantile(change[start + 1 : end], 0.75) < _QUIET_CHANGE
+                is_quiet = seams.is_quiet[start:end].mean() > 0.7
                 longest = promo.frames_in(_QUIET_WINDOW_S if is_quiet else _BUSY_WINDOW_S)
                 parts = np.linspace(start, end, -((start - end) // longest) + 1).astype(int)
                 yield from (Span(*pair) for pair in pairwise((parts + region.start).tolist()))

@@ -39,12 +39,14 @@ def at_rate(frames: float, rate: float, episode: Episode) -> int:
 
 def spans_of_episode(events: Sequence[Event], episode: Episode) -> list[Span]:
     """The picture events that name the episode, or its sound events if there are no others."""
+    if not events:
+        return []
     own = _naming(episode, events)
     if not own:
         found = sorted({_file_name(event.names[0]) for event in events if event.names})
-        held = f"only {', '.join(map(repr, found[:4]))}" if found else "no picks"
         raise ValueError(
-            f"has no enabled clip of {episode.path.name}, and holds {held}. "
+            f"has no enabled clip of {episode.path.name}, but only of "
+            f"{', '.join(map(repr, found[:4]))}. "
             "Give the episode the name that it has there, or export the right sequence."
         )
     own = [event for event in own if event.is_picture] or own

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _COLUMNS = (
     ("tcin", "tcout"),
     ("in", "out"),
 )
+_TIME_OR_ERROR = re.compile(r"[-+.,]?\d|#[A-Z#]{2}|#N/A")
 _SOURCE_COLUMN = "source"
 _GROUPED = {
     ".": re.compile(r"(\d+|[1-9]\d{0,2}([, '’]\d{3})+|)(\.\d+)?([eE][-+]?\d{1,2})?"),
@@ -39,7 +41,7 @@ class _Row(NamedTuple):
 
 def read_table(path: Path, episode: Episode) -> list[Event]:
     try:
-        delimiter, columns, rows = _rows(read_text(path))
+        delimiter, columns, rows = _rows(unicodedata.normalize("NFKC", read_text(path)))
     except csv.Error as error:
         raise ValueError(f"cannot be read as CSV ({error}). Save it again as CSV.") from error
     # A table keeps to one decimal mark. Where 1,250 could be either, the delimiter tells which.
@@ -85,9 +87,8 @@ def _row(line: int, cells: list[str], header: list[str], columns: tuple[str, str
     """None for an empty row, a note, or the header again."""
     named = dict(zip(header, (" ".join(cell.split()) for cell in cells), strict=False))
     times = [named.get(column, "").lstrip("'=").strip('"').removesuffix("s") for column in columns]
-    if cells and cells[0].startswith("#"):
-        return None
-    if not any(re.match(r"[-+.,]?\d", time) for time in times):
+    is_comment = bool(cells) and re.match(r"#(\s|\d|$)", cells[0].strip())
+    if is_comment or not any(map(_TIME_OR_ERROR.match, times)):
         return None
     if "".join(cells[len(header) :]).strip():
         raise ValueError(
@@ -111,7 +112,7 @@ def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
                 frames.append(round(value) if in_frames else to_frames(value, episode.rate))
         except (ValueError, OverflowError):
             raise ValueError(
-                f"line {row.line}: {time[:40]!r} is not a time in {episode.path.name}. "
+                f"line {row.line}: {repr(time[:40]) if time else 'an empty cell'} is not a time. "
                 "Write seconds such as 83.5, or a timecode such as 01:00:00:00."
             ) from None
     if frames[1] <= frames[0] or is_timecode[0] != is_timecode[1]:
