@@ -172,7 +172,7 @@ def test_stl_keeps_overlaps_and_spaces_and_skips_comments(tmp_path):
     [
         ("", "empty"),
         ("Just some notes.\n", "no timed subtitles"),
-        (struct.pack("256I", *range(256)), "not a text file|no timed subtitles"),
+        (struct.pack("256I", *range(256)), "no timed subtitles"),
         (SRT.replace("04,000", "0x,000"), "line 6 has a damaged timing"),
         (SRT.replace("00:00:03,000 --> 00:00:04,000\n", ""), "subtitle 2 has no timing"),
         (b"850STL25.01".ljust(1100), "cut off"),

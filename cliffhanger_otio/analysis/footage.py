@@ -1,18 +1,20 @@
 """Picture and sound features, from the cache or else from one pass through the file."""
 
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..errors import InputError
-from ..media.decode import SAMPLE_RATE, Picture, decode
+from ..media.decode import Picture, decode
 from ..media.source import Source
 from ..progress import task
 from . import cache
 from .episode import Footage, Sound
 from .fingerprints import store_fingerprints
 from .picture import ENCODER
+from .sound import SoundMeter, measure_sound
+from .tracks import dialogue_tracks
 
 _VERSION = 1
 
@@ -22,56 +24,40 @@ def load_footage(source: Source, device: str) -> tuple[Source, Footage, str]:
     identity = cache.file_identity(source.path)
     picture_key = cache.digest(_VERSION, ENCODER.name, identity)
     sound_key = cache.digest(picture_key, source.dialogue_candidates)
-    seen = cache.fetch("picture", picture_key)
-    heard = cache.fetch("sound", sound_key) if source.audio else {}
-    if seen is None or heard is None:
-        seen, heard = _read(source, device, seen, heard, identity)
+    seen, heard = cache.fetch("picture", picture_key), cache.fetch("sound", sound_key)
+    tracks = tuple(heard["tracks"].tolist()) if heard else dialogue_tracks(source)
+    source = replace(source, dialogue_tracks=tracks)
+    sound = Sound(**{name: heard[name] for name in heard.keys() - {"tracks"}}) if heard else None
+    if seen is None:
+        seen, sound = _one_pass(source, device, identity)
         cache.store("picture", picture_key, seen)
-        if heard:
-            cache.store("sound", sound_key, heard)
-    features = dict(heard)
-    tracks = tuple(features.pop("tracks", np.empty(0)).tolist())
-    footage = Footage(**seen, sound=Sound(**features) if features else None)
-    return replace(source, frames=footage.frames, dialogue_tracks=tracks), footage, sound_key
+    source = replace(source, frames=len(seen["brightness"]))
+    if tracks and not heard:
+        sound = sound or measure_sound(source)
+        cache.store("sound", sound_key, {**vars(sound), "tracks": np.array(tracks)})
+    return source, Footage(**seen, sound=sound), sound_key
 
 
-def _read(
-    source: Source,
-    device: str,
-    seen: cache.Arrays | None,
-    heard: cache.Arrays | None,
-    identity: str,
-) -> tuple[cache.Arrays, cache.Arrays]:
-    """Make whichever of the two is missing."""
-    from .sound import SoundMeter
-    from .tracks import dialogue_tracks
-
+def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays, Sound | None]:
+    ENCODER.folder()  # A download draws its own progress bar, so it comes before ours.
     with ExitStack() as stack:
-        if seen is None:
-            ENCODER.folder()
-            with task("Loading the encoders"):
-                from .watching import watching
+        with task("Loading the encoders"):
+            from .watching import watching
 
-                watcher = stack.enter_context(watching(source, device))
-        if heard is None:
-            source, meter = replace(source, dialogue_tracks=dialogue_tracks(source)), SoundMeter()
+            watcher = stack.enter_context(watching(source, device))
+            meter = SoundMeter() if source.dialogue_tracks else None
         expected = source.frames if source.frames > 1 else None
-        advance = stack.enter_context(task(f"Analysing {source.path.name}", expected))
-        for item in decode(source, picture=seen is None, sound=heard is None):
-            if isinstance(item, Picture):
-                watcher.feed(item)
-                advance(1)
-            else:
-                meter.feed(item)
-                advance(0 if seen is None else float(len(item) * source.rate / SAMPLE_RATE))
-        if cache.file_identity(source.path) != identity:
-            raise InputError(
-                f"{source.path}: changed while it was being read. Let its copy or export finish."
-            )
-        if seen is None:
+        with task(f"Analysing {source.path.name}", expected) as advance:
+            for item in decode(source):
+                if isinstance(item, Picture):
+                    watcher.feed(item)
+                    advance(1)
+                elif meter:
+                    meter.feed(item)
+            if cache.file_identity(source.path) != identity:
+                raise InputError(
+                    f"{source.path}: changed while being read. Let its copy or export finish."
+                )
             seen = watcher.finish()
-            store_fingerprints(source, watcher.thumbs)
-    if heard is None:
-        sound = meter.finish(len(seen["brightness"]), source.rate)
-        heard = {**asdict(sound), "tracks": np.array(source.dialogue_tracks)}
-    return seen, heard
+    store_fingerprints(source, watcher.thumbs)
+    return seen, meter.finish(watcher.frames, source.rate) if meter else None

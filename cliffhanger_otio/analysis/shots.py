@@ -93,7 +93,7 @@ def _blends(pictures: _Pictures, cuts: Mask) -> Mask:
             & (progress > 0.3 * change + 1)
             & ~_widen(cuts, reach)
         )
-    return found
+    return np.asarray(found)
 
 
 def _widen(mask: Mask, reach: int) -> Mask:

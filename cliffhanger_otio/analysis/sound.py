@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..media.decode import SAMPLE_RATE, decode_sound
 from ..media.source import Source
 from ..media.spans import Floats
+from ..media.timecode import to_frames
 from ..progress import task
 from .episode import Sound
 from .voice import VOICE_HOP, VoiceDetector
@@ -80,11 +81,15 @@ class SoundMeter:
 def measure_sound(source: Source) -> Sound:
     """From a pass of its own, for when the picture is not needed."""
     meter, length_s = SoundMeter(), float(source.frames / source.rate)
+    heard_s = 0.0
     with task(f"Finding the speech in {source.path.name}", length_s) as advance:
         for samples in decode_sound(source):
             meter.feed(samples)
+            heard_s += len(samples) / SAMPLE_RATE
             advance(len(samples) / SAMPLE_RATE)
-    return meter.finish(source.frames, source.rate)
+    states_length = source.frames > 1
+    frames = source.frames if states_length else max(1, to_frames(heard_s, source.rate))
+    return meter.finish(frames, source.rate)
 
 
 def _decibels(power: NDArray[np.floating]) -> Floats:

@@ -65,8 +65,8 @@ def batch(
     for suffix in suffixes:
         export.check_format(output / f"{BEST}{suffix}")
     # Workers have a folder of their own to work in.
-    models = {name: absolute(p) for name in ("model", "genres") if (p := getattr(ranking, name))}
-    ranking = replace(ranking, **models)
+    model, genres = (path and absolute(path) for path in (ranking.model, ranking.genres))
+    ranking = replace(ranking, model=model, genres=genres)
     ranker = Ranker(ranking, options)
     make_folder(output)
     ledger = Ledger(output, inputs=[*episodes, *ranker.files], force=force)

@@ -1,6 +1,12 @@
 """An episode's speech as subtitles."""
 
+from dataclasses import replace
+
+from ..analysis.analyse import probe_with
 from ..analysis.episode import AnalysisOptions
+from ..analysis.sound import measure_sound
+from ..analysis.speech import recognise
+from ..analysis.tracks import dialogue_tracks
 from ..errors import InputError, OutputError
 from ..files import PathLike, absolute, check_output, write_atomically
 from ..media.cues import Cue
@@ -16,24 +22,16 @@ def transcribe(
     force: bool = False,
 ) -> tuple[Cue, ...]:
     """Recognise the speech, whatever subtitles there are, and write it to `.srt` or `.vtt`."""
-    from ..analysis.sound import measure_sound
-    from ..analysis.speech import recognise
-    from ..media.probe import probe
-
     path, options = absolute(episode), options or AnalysisOptions()
     target = None if output is None else absolute(output)
     if target:
         if target.suffix.lower() not in _FORMATS:
             raise OutputError(f"{target}: this is not a subtitle name. End it with .srt or .vtt.")
         check_output(target, inputs=[path], force=force)
-    source = probe(
-        path,
-        audio_track=options.audio_track,
-        language=options.language,
-        allow_truncated=options.allow_truncated,
-    )
+    source = probe_with(path, options)
     if not source.audio:
         raise InputError(f"{path}: it has no sound. Give a copy with the dialogue.")
+    source = replace(source, dialogue_tracks=dialogue_tracks(source))
     cues = recognise(source, measure_sound(source), options)
     if target:
         if not cues:

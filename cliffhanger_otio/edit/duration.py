@@ -22,7 +22,7 @@ def fit(picks: Sequence[Pick], frames: int, rate: Fraction) -> list[Pick]:
     """
     lengths = np.cumsum([_on_timeline(pick, pick.span.frames, rate) for pick in picks])
     # Of a long cut, only the last minute and a half need be searched for.
-    settled = int(np.searchsorted(lengths, frames - _SOLVED_S * rate))
+    settled = int(np.searchsorted(lengths, frames - int(_SOLVED_S * rate)))
     left = frames - (int(lengths[settled - 1]) if settled else 0)
     enough = int(np.searchsorted(lengths, frames + 2 * left)) + 1
     kept = sum(pick.kept for pick in picks)

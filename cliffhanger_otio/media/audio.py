@@ -54,7 +54,7 @@ class SoundDecoder:
     def _align(self, frame: av.AudioFrame) -> None:
         is_first = self._next_s is None
         expected_s = self._next_s or 0.0
-        drift_s = 0.0 if frame.pts is None else frame.time - self._origin_s - expected_s
+        drift_s = 0.0 if frame.time is None else frame.time - self._origin_s - expected_s
         is_credible = abs(drift_s) < (MAX_HOURS * 3600 if is_first else _LONGEST_GAP_S)
         if is_credible and (is_first or abs(drift_s) > _DRIFT_TOLERATED_S):
             self._to_drop -= round(drift_s * self._sample_rate)

@@ -53,7 +53,7 @@ class Scaler:
             threads=1,
         ).to_ndarray()
         if is_hdr:
-            rgb = _tone_map(_linear_light(transfer)[rgb])
+            rgb = _tone_map(_linear_light(transfer)[rgb.astype(np.uint16)])
         if self._quarter_turns:
             rgb = np.rot90(rgb, self._quarter_turns)
         return np.ascontiguousarray(rgb, dtype=np.uint8)

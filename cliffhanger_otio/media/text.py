@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from ..errors import InputError
 from ..files import check_input
 
 MAX_TEXT_BYTES = 20_000_000
@@ -14,6 +13,5 @@ def read_text(path: Path, *, max_bytes: int = MAX_TEXT_BYTES) -> str:
 
     check_input(path, max_bytes=max_bytes)
     guess = chardet.detect(path.read_bytes(), max_bytes=max_bytes, prefer_superset=True)
-    if guess["encoding"] is None:
-        raise InputError(f"{path}: this is not a text file. Check that it is the right one.")
-    return path.read_text(guess["encoding"], errors="replace")
+    # A few control characters make chardet give up. Each reader refuses what is not its format.
+    return path.read_text(guess["encoding"] or "utf-8", errors="replace")
