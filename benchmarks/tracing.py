@@ -19,7 +19,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
 from cliffhanger_otio.labels.match import Match, Reel
 from cliffhanger_otio.labels.paper import trace_by_hash
-from cliffhanger_otio.labels.texture import is_flat
+from cliffhanger_otio.labels.texture import is_card, is_flat
 from cliffhanger_otio.labels.trace import trace
 from cliffhanger_otio.media.companions import companions, holds_picks, is_video
 from cliffhanger_otio.media.probe import probe
@@ -105,9 +105,10 @@ TREATMENTS = {
 
 
 def choose_clips(episode: Reel, seed: int) -> list[Span]:
-    """Clips of 1 to 3 s anywhere that has a picture, apart from one another, in any order."""
+    """Clips of 1 to 3 s apart and in any order, clear of black and of the film's own cards."""
     random = np.random.default_rng(seed)
-    taken = is_flat(episode.prints.thumbs)
+    thumbs = episode.prints.thumbs
+    taken = is_flat(thumbs) | np.array([is_card(thumb) for thumb in thumbs])
     clips: list[Span] = []
     for _ in range(1000):
         length = episode.frames_in(random.uniform(1, 3))
@@ -233,6 +234,8 @@ def main() -> None:
                 if name in ("title cards", "combined, with fades"):
                     others = (other for other in episodes.values() if other is not episode)
                     strays += [len(trace(other, promo)) for other in others]
+    if not scores:
+        return
     print("\n| Treatment | Mean F1 | Lowest | The paper's rule, mean |\n|---|---|---|---|")
     for name, pairs in scores.items():
         ours, paper = np.transpose(pairs)

@@ -77,10 +77,17 @@ class Aligner:
     framing: Framing
     view: View
     allowed: Mask
+    pace: float = 1.0
+    """The speed at which the promo is first supposed to play: 0.5 for slow motion."""
 
     @property
     def real_time(self) -> float:
         return float(self.episode.rate / self.promo.rate)
+
+    @property
+    def step(self) -> float:
+        """Episode frames for each promo frame."""
+        return self.real_time * self.pace
 
     def textures(self, promo_frames: slice | Ints, sources: Ints) -> tuple[Floats, Floats]:
         return (
@@ -137,7 +144,7 @@ class Aligner:
     def best_start(self, window: Span, near: int) -> tuple[float, int]:
         """The mean gain of the best source for a window's first frame near a guess, and that."""
         starts = near + np.arange(-3, 4)
-        places = starts[:, None] + self.real_time * np.arange(window.frames)
+        places = starts[:, None] + self.step * np.arange(window.frames)
         gains = self.compare(window, places).gain.mean(axis=1)
         return float(gains.max()), int(starts[gains.argmax()])
 
@@ -148,7 +155,7 @@ class Aligner:
         frame_for_frame = [1.0] if 0.75 < self.real_time < 1.3 else []
         usual = [*frame_for_frame, *np.multiply(_USUAL_SPEEDS, self.real_time)]
         speeds = np.unique([*usual, *np.multiply(_ODD_SPEEDS, self.real_time)])
-        centres = round(start + self.real_time * (middle - window.start)) + np.arange(-16, 17) / 4
+        centres = round(start + self.step * (middle - window.start)) + np.arange(-16, 17) / 4
         speed, centre = (grid.ravel() for grid in np.meshgrid(speeds, centres))
         places = centre[:, None] + speed[:, None] * (np.arange(*span) - middle)
         gains = self.compare(span, places).gain

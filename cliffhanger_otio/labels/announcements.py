@@ -39,6 +39,7 @@ _SET_PHRASE = re.compile(
     r"|aflevering|folge|capítulo|puntata|avsnitt|afsnit|odcink|сери|bölüm|tapahtu|前|次|下|이야기"
 )
 """Words that nobody says as a line by itself, unlike "Tomorrow..." or "Next time..."."""
+_ON_THE_SHOW = re.compile(r"(?i)\W*(?:(?:next|last) \w+|tomorrow),? on (?!\w+day\b)")
 _LONGEST_MONTAGE_S = 90
 _PAUSE_S = 3.0
 _SLOW_SHOT_S = 6.0
@@ -69,8 +70,8 @@ def announcements(episode: Episode) -> Iterator[tuple[Insert, bool]]:
         for kind, pattern in _PATTERNS.items():
             if span.overlap(zones[kind]) and (found := pattern.match(cue.text)):
                 is_set = bool(_SET_PHRASE.search(found[0]))
-                is_usual = bool(re.match(r"(?i)\W*(next|last|on the|volgende|vorige)", found[0]))
-                is_sure = is_set or bool(found["show"] and (found["trails"] or is_usual))
+                is_named = found["show"] and (":" in found[0] or _ON_THE_SHOW.match(found[0]))
+                is_sure = is_set or bool(is_named)
                 if is_sure or found["trails"] or found["show"] or cue.text.isupper():
                     yield Insert(span, kind), is_sure
 

@@ -7,6 +7,7 @@ from ..analysis.episode import Episode
 from ..media.spans import runs, to_mask
 from ..media.timecode import Span, to_frames
 from .announcements import announced, announcements, coming_up
+from .dialogue import words_of
 from .inserts import Insert, Kind, closing, opening
 from .match import Match, extent
 from .montages import Quoting, flipped
@@ -18,6 +19,7 @@ _SLIVER_S = 1.0
 _FEWEST_CLIPS = 2
 _FEWEST_CLIPS_ALONE = 3
 _FEWEST_LINES_MIDWAY = 5
+_FEWEST_WORDS = 10
 _WORD_FOR_WORD = 0.88
 
 
@@ -54,8 +56,10 @@ def _shared(
     ours, theirs = (recapped, previewed) if kind == "recap" else (previewed, recapped)
     quoting = Quoting(episode, other, by_picture)
     ours = quoting.joined(ours)
-    theirs = list(map(flipped, Quoting(other, episode, by_picture).joined(theirs)))
-    titles = [run for run in ours + theirs if quoting.is_titles(run)]
+    quoted = Quoting(other, episode, by_picture)
+    theirs = quoted.joined(theirs)
+    titles = [*filter(quoting.is_titles, ours), *map(flipped, filter(quoted.is_titles, theirs))]
+    theirs = list(map(flipped, theirs))
     shared = [run for run in ours + theirs if run not in titles]
     zone, far_zone = (opening, closing) if kind == "recap" else (closing, opening)
     clips = [
@@ -94,7 +98,10 @@ def _is_sure_by_words(episode: Episode, group: Sequence[Match]) -> bool:
     before = sum(cue.end <= span.start for cue in episode.cue_spans)
     after = sum(cue.start >= span.end for cue in episode.cue_spans)
     lines = len({clip.promo_span for clip in group})
-    return lines >= min(_FEWEST_CLIPS + min(before, after), _FEWEST_LINES_MIDWAY)
+    cues = episode.cues[before : len(episode.cues) - after]
+    words = sum(len(words_of(cue.text)) for cue in cues)
+    needed = min(_FEWEST_CLIPS + min(before, after), _FEWEST_LINES_MIDWAY)
+    return lines >= needed and (lines > _FEWEST_CLIPS or words >= _FEWEST_WORDS)
 
 
 def _teasers(episode: Episode) -> Iterator[Insert]:

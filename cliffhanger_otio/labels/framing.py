@@ -145,7 +145,9 @@ def likely_framings(
 
 
 def _extent(box: Box) -> NDArray[np.float64]:
-    return np.minimum((np.array([box.rows.frames, box.columns.frames]) + 1) / SHAPE, 1)
+    return np.array(
+        [min((span.frames + 1) / size, 1) for span, size in zip(box, SHAPE, strict=True)]
+    )
 
 
 def refine(
@@ -186,10 +188,10 @@ def _step(framing: Framing, moved: Floats, fixed: Floats, box: Box) -> Framing:
     places = np.ix_(
         *((np.arange(*span) + 0.5) / n - 0.5 for span, n in zip(box, SHAPE, strict=True))
     )
-    terms = []
+    terms: list[Floats] = []
     for slope, place, size in zip(slopes, places, SHAPE, strict=True):
-        terms += [slope * place * size, slope * size]
-    jacobian = np.reshape(terms, (4, -1))
+        terms += [np.multiply(slope, place * size), slope * size]
+    jacobian = np.stack(terms).reshape(4, -1)
     weighted = jacobian * weights.ravel()
     normal = weighted @ jacobian.T
     damping = np.eye(4) * (1e-3 * np.trace(normal) + 1e-9)

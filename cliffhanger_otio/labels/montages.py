@@ -67,9 +67,8 @@ class Quoting:
             return True
         # Short titles move with the length of the recap before them, but are always whole shots.
         whole_shots = all(_ends_at_cuts(episode, span) == 2 for episode, span in sides)
-        is_sequence = min(starts_s) < 0.2 or _cuts_inside(self.episode, run.promo_span) > 0
-        is_near = apart_s < whole_s / 10 or is_sequence
-        return is_early[0] and whole_shots and is_near and length_s >= whole_s / 50
+        is_sequence = starts_s[1] < 0.2 or _cuts_inside(self.episode, run.promo_span) > 0
+        return is_early[0] and whole_shots and is_sequence and length_s >= whole_s / 50
 
     def is_the_copy(self, match: Match, shared: Sequence[Match]) -> bool:
         """Whether a clip looks more like a quotation here than at its source.

@@ -86,6 +86,9 @@ class Proposer:
                 for framing in self._framings_for(window, has_caption=has_caption):
                     if not (setup := Setup(framing, has_caption)).is_like(usual):
                         self._try(window, setup, adjust=True)
+        is_familiar = np.median(self._likeness[window.slice]) > _CLEAR_LIKENESS
+        if self._thorough and is_familiar and not self._is_settled(window):
+            self._try(window, usual, adjust=False, pace=0.5)
         return usual
 
     def _is_settled(self, window: Span) -> bool:
@@ -134,9 +137,9 @@ class Proposer:
                 distinct.append(framing)
         return distinct[:2]
 
-    def _try(self, window: Span, setup: Setup, *, adjust: bool) -> None:
+    def _try(self, window: Span, setup: Setup, *, adjust: bool, pace: float = 1) -> None:
         boxes = self._boxes(window, has_caption=setup.has_caption)
-        gain, start, aligner = self._place(window, setup.framing, boxes)
+        gain, start, aligner = self._place(window, setup.framing, boxes, pace)
         for _ in range(2 if adjust else 0):
             if (
                 aligner is None
@@ -146,7 +149,7 @@ class Proposer:
             adjusted = self._adjusted(window, start, aligner, boxes)
             if adjusted.distance(aligner.framing) < SAME_FRAMING / 4:
                 break
-            before, (gain, start, aligner) = gain, self._place(window, adjusted, boxes)
+            before, (gain, start, aligner) = gain, self._place(window, adjusted, boxes, pace)
             if gain < before + 0.05:
                 break
         least = _WORTH_FOLLOWING_GAIN if self._thorough else _WORTH_FOLLOWING_QUICKLY_GAIN
@@ -155,15 +158,15 @@ class Proposer:
             self._keep(track, setup._replace(framing=aligner.framing))
 
     def _place(
-        self, window: Span, framing: Framing, boxes: tuple[Box, Box]
+        self, window: Span, framing: Framing, boxes: tuple[Box, Box], pace: float
     ) -> tuple[float, int, Aligner | None]:
         """The best source of a window under one framing: its gain and its first frame."""
         view = View.of(framing, *boxes)
         if view is None:
             return 0.0, 0, None
-        aligner = Aligner(self._episode, self._promo, framing, view, self._allowed)
+        aligner = Aligner(self._episode, self._promo, framing, view, self._allowed, pace)
         offsets = np.unique(np.linspace(0, window.frames - 1, 6).astype(np.int64))
-        frames, steps = window.start + offsets, np.round(offsets * aligner.real_time).astype(int)
+        frames, steps = window.start + offsets, np.round(offsets * aligner.step).astype(int)
         starts = self._search.starts(
             self._promo.prints.thumbs[frames],
             self._search.lenses([framing], boxes[0]),
@@ -179,7 +182,7 @@ class Proposer:
         self, window: Span, start: int, aligner: Aligner, boxes: tuple[Box, Box]
     ) -> Framing:
         offsets = np.array([1, 2, 3]) * window.frames // 4
-        sources = np.round(start + offsets * aligner.real_time).astype(np.int64)
+        sources = np.round(start + offsets * aligner.step).astype(np.int64)
         promo = self._promo.prints.thumbs[window.start + offsets]
         episode = self._episode.prints.thumbs.take(sources, axis=0, mode="clip")
         return refine(aligner.framing, promo, episode, boxes)[0]

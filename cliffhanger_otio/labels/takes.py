@@ -35,10 +35,10 @@ def judge(promo: Floats, episode: Floats, rate: float, *, is_retimed: bool) -> V
     detailed = float((np.abs(episode) > 0.2 * deviation).mean())
     # Each liberty in choosing a source makes chance agreement easier to find.
     doubt = 0.5 * is_retimed + 0.5 * (len(promo) < _SHORT_S * rate)
-    if likeness > 0.6 and in_step > min(0.98, 0.8 + 0.25 * by_chance + 0.09 * doubt):
+    if likeness > 0.6 and in_step > min(0.98, 0.8 + 0.25 * by_chance + 0.2 * doubt):
         return Verdict.SURE
     # Any two cards of text look much alike, so a still one has to be identical.
-    is_same_picture = likeness > (0.8 if detailed > 0.6 else 0.97) and detailed > 0.2
+    is_same_picture = likeness > (0.8 if detailed > 0.6 else 0.95) and detailed > 0.2
     if is_same_picture and stirring < _FROZEN and likeness > 0.9 and not doubt:
         return Verdict.SURE
     if likeness > 0.55 and in_step > min(0.75, 0.4 + 0.9 * by_chance) + 0.2 * doubt:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from ..media.timecode import Span
 from .align import RETIMING_COST, Track
 from .framing import Framing
 from .match import Match, Reel, extent
+from .pieces import Piece, divide_dissolves, widen_through_fades
 from .propose import SAME_FRAMING, Proposer
 from .takes import Verdict, judge
-from .texture import is_flat
 from .windows import SHORTEST_CLIP_S, Seams
 
 _CUT_COST = 1.5
@@ -22,21 +21,9 @@ _UNSEEN_CUT_COST = 6.0
 _LONGEST_LAPSE_S = 0.5
 """Within one clip: a flash, or a graphic that passes over it."""
 _COLLAPSE = 0.7
+_SUSTAINED_S = 0.6
 _JUDGED_FRAMES = 500
 _USUAL_FRAMING_BONUS = 0.05
-_FAINTEST, _FADED = 0.2, 0.9
-"""The likeness of a fading picture. A clearer one was left unclaimed for being another take."""
-_LONGEST_FADE_S = 1.0
-
-
-class _Piece(NamedTuple):
-    track: Track
-    span: Span
-
-    @property
-    def inside(self) -> slice:
-        """The span as positions in the track's arrays."""
-        return slice(self.span.start - self.track.span.start, self.span.end - self.track.span.start)
 
 
 def trace(
@@ -71,16 +58,9 @@ def trace(
         for shot in _without_run_on(piece, is_cut, shortest)
         if not thorough or any(map(shot.span.overlap, regions))
     ]
-    verdicts = list(map(_verdict, pieces))
-    # A promo for another episode shares this one's sets and angles, but not one sure take.
-    likely = [p.span.frames for p, v in zip(pieces, verdicts, strict=True) if v == Verdict.LIKELY]
-    is_mostly_likely = len(likely) > 2 and 2 * sum(likely) > sum(p.span.frames for p in pieces)
-    is_related = Verdict.SURE in verdicts or is_mostly_likely
-    least = Verdict.POSSIBLE if thorough and is_related else Verdict.SURE
-    clips = _continuous(
-        [p for p, verdict in zip(pieces, verdicts, strict=True) if verdict >= least]
-    )
-    _widen_through_fades(clips, promo, is_cut)
+    clips = _continuous(_believed(pieces, thorough=thorough))
+    divide_dissolves(clips)
+    widen_through_fades(clips, is_cut)
     return [_as_match(clip, episode.frames) for clip in clips]
 
 
@@ -90,9 +70,7 @@ def _weighed_gain(track: Track, usual: Framing) -> Floats:
     return track.agreement.gain * weight
 
 
-def _best_sequence(
-    tracks: list[Track], gains: list[Floats], cut_costs: list[float]
-) -> list[_Piece]:
+def _best_sequence(tracks: list[Track], gains: list[Floats], cut_costs: list[float]) -> list[Piece]:
     """The pieces of tracks, none overlapping, with the most gain after a cost for each cut."""
     frames = len(cut_costs)
     live: list[list[tuple[int, float]]] = [[] for _ in range(frames)]
@@ -113,14 +91,14 @@ def _best_sequence(
     while frames > 0:
         if frames in ending:
             index, start = ending[frames]
-            pieces.append(_Piece(tracks[index], Span(start, frames)))
+            pieces.append(Piece(tracks[index], Span(start, frames)))
             frames = start
         else:
             frames -= 1
     return pieces[::-1]
 
 
-def _without_run_on(piece: _Piece, is_cut: Mask, shortest: int) -> list[_Piece]:
+def _without_run_on(piece: Piece, is_cut: Mask, shortest: int) -> list[Piece]:
     """A piece divided at each cut where its gain collapses: it may have run into a lookalike."""
     start, end = piece.span
     edges = [start]
@@ -128,17 +106,17 @@ def _without_run_on(piece: _Piece, is_cut: Mask, shortest: int) -> list[_Piece]:
         if min(cut - edges[-1], end - cut) >= shortest:
             edges.append(cut)
     gain = piece.track.agreement.gain
-    shots = [_Piece(piece.track, Span(*pair)) for pair in pairwise([*edges, end])]
+    shots = [Piece(piece.track, Span(*pair)) for pair in pairwise([*edges, end])]
     gains = [float(np.median(gain[shot.inside])) for shot in shots]
     typical = float(np.quantile(gain[piece.inside], 0.75))
     parts = groupby(zip(shots, gains, strict=True), lambda pair: pair[1] < _COLLAPSE * typical)
     spans = (extent(shot.span for shot, _ in part) for _, part in parts)
-    return [_Piece(piece.track, span) for span in spans if span.frames >= shortest]
+    return [Piece(piece.track, span) for span in spans if span.frames >= shortest]
 
 
-def _continuous(pieces: list[_Piece]) -> list[list[_Piece]]:
+def _continuous(pieces: list[Piece]) -> list[list[Piece]]:
     """Pieces grouped into clips: those that play straight on from one another."""
-    clips: list[list[_Piece]] = []
+    clips: list[list[Piece]] = []
     for piece in pieces:
         if clips:
             previous, seam = clips[-1][-1], np.array(piece.span.start)
@@ -151,40 +129,36 @@ def _continuous(pieces: list[_Piece]) -> list[list[_Piece]]:
     return clips
 
 
-def _verdict(piece: _Piece) -> Verdict:
+def _believed(pieces: list[Piece], *, thorough: bool) -> list[Piece]:
+    """None at all of a promo for another episode, which has these sets but none of these takes."""
+    judged = [(piece, _verdict(piece)) for piece in pieces]
+    sure = [piece for piece, verdict in judged if verdict == Verdict.SURE and _is_sustained(piece)]
+    if not thorough:
+        return sure
+    likely = [p for p, verdict in judged if verdict >= Verdict.LIKELY and p.seconds >= 1]
+    likely_s, all_s = (sum(piece.seconds for piece in some) for some in (likely, pieces))
+    is_related = sure or (len(likely) > 2 and 2 * likely_s > all_s)
+    return [piece for piece, verdict in judged if is_related and verdict >= Verdict.POSSIBLE]
+
+
+def _is_sustained(piece: Piece) -> bool:
+    """Whether the two agree throughout, and not just in one gesture or one cut."""
+    _, likeness, motion = (np.median(values[piece.inside]) for values in piece.track.agreement)
+    is_held = bool(np.quantile(np.abs(piece.track.agreement.motion[piece.inside]), 0.75) < 0.2)
+    return bool(
+        (piece.seconds >= _SUSTAINED_S or motion > 0.95)
+        and (motion > 0.7 or (is_held and likeness > 0.9) or likeness > 0.999)
+    )
+
+
+def _verdict(piece: Piece) -> Verdict:
     aligner = piece.track.aligner
     frames, sources = np.arange(*piece.span), piece.track.agreement.sources[piece.inside]
     textures = aligner.textures(frames[:_JUDGED_FRAMES], sources[:_JUDGED_FRAMES])
     return judge(*textures, float(aligner.promo.rate), is_retimed=piece.track.line.is_retimed)
 
 
-def _widen_through_fades(clips: list[list[_Piece]], promo: Reel, is_cut: Mask) -> None:
-    """Give each clip the unclaimed frames beside it in which it still shows faintly."""
-    reach = promo.frames_in(_LONGEST_FADE_S)
-
-    def shows(track: Track, frame: int, step: int) -> bool:
-        return (
-            track.span.start <= frame < track.span.end
-            and not is_cut[frame + (step < 0)]
-            and _FAINTEST < track.agreement.likeness[frame - track.span.start] < _FADED
-            and not is_flat(track.aligner.view.promo(promo.prints.thumbs[[frame]]))[0]
-        )
-
-    for index, clip in enumerate(clips):
-        track, (start, end) = clip[0]
-        earliest = max(start - reach, clips[index - 1][-1].span.end if index else 0)
-        while start > earliest and shows(track, start - 1, -1):
-            start -= 1
-        clip[0] = _Piece(track, Span(start, end))
-        track, (start, end) = clip[-1]
-        following = clips[index + 1][0].span.start if index + 1 < len(clips) else promo.frames
-        latest = min(end + reach, following)
-        while end < latest and shows(track, end, 1):
-            end += 1
-        clip[-1] = _Piece(track, Span(start, end))
-
-
-def _as_match(clip: list[_Piece], episode_frames: int) -> Match:
+def _as_match(clip: list[Piece], episode_frames: int) -> Match:
     sources = np.concatenate([piece.track.agreement.sources[piece.inside] for piece in clip])
     likeness = np.concatenate([piece.track.agreement.likeness[piece.inside] for piece in clip])
     end = int(sources.max()) + max(1, round(clip[-1].track.line.speed))

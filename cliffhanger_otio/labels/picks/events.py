@@ -51,7 +51,7 @@ def spans_of_episode(events: Sequence[Event], episode: Episode) -> list[Span]:
         )
     own = [event for event in own if event.is_picture] or own
     origin = _origin([event.span for event in own if event.from_midnight], episode)
-    day = episode.clock.frame("24:00:00:00") + episode.clock.start_frame
+    day = _day(episode)
     spans = []
     for event in own:
         start = (event.span.start - origin) % day if event.from_midnight else event.span.start
@@ -66,6 +66,10 @@ def spans_of_episode(events: Sequence[Event], episode: Episode) -> list[Span]:
     return list(dict.fromkeys(spans))
 
 
+def _day(episode: Episode) -> int:
+    return episode.clock.frame("24:00:00:00") + episode.clock.start_frame
+
+
 def _outside(frame: int, episode: Episode) -> ValueError:
     timecode = episode.clock.timecode
     return ValueError(
@@ -75,15 +79,15 @@ def _outside(frame: int, episode: Episode) -> ValueError:
 
 
 def _origin(spans: Sequence[Span], episode: Episode) -> int:
-    """The timecode of the first picture. A proxy may have lost the whole hour of its master."""
+    """The timecode of the first picture. An NLE may ignore it, and a proxy may have lost it."""
     clock = episode.clock
     if not spans:
         return 0
     if clock.start_frame:
-        ignored_by_the_nle = max(span.end for span in spans) <= min(
-            clock.start_frame, episode.frames
-        )
-        return 0 if ignored_by_the_nle else clock.start_frame
+        day = _day(episode)
+        fits = all((span.start - clock.start_frame) % day < episode.frames for span in spans)
+        is_from_zero = max(span.end for span in spans) <= episode.frames
+        return 0 if is_from_zero and not fits else clock.start_frame
     first = min(span.start for span in spans)
     hour = clock.frame("01:00:00:00")
     return 0 if first < episode.frames else first // hour * hour
