@@ -147,6 +147,12 @@ def test_a_season_of_subtitles_with_each_kind_of_companion(tmp_path):
         assert not one.body[runs(made.mask("recap"))[0].slice][:-3].any()
 
 
+def test_every_preview_of_a_long_season_of_subtitles_is_found(tmp_path):
+    season = make_season(tmp_path, 30, video=False)
+    labelled = label_episodes([made.episode() for made in season])
+    assert [one.episode.path for one in labelled] == [made.path for made in season[1:]]
+
+
 def test_words_are_traced_however_the_promo_divides_them():
     lines = [
         "Yes.",

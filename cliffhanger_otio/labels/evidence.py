@@ -20,6 +20,7 @@ _FEWEST_CLIPS = 2
 _FEWEST_CLIPS_ALONE = 3
 _FEWEST_LINES_MIDWAY = 5
 _FEWEST_WORDS = 10
+_RITUAL_SHARE = 0.15
 _WORD_FOR_WORD = 0.88
 
 
@@ -83,9 +84,15 @@ def _shared(
         elif by_picture and len(group) >= _FEWEST_CLIPS:
             montages.append(span)
         elif not by_picture and _is_sure_by_words(episode, group):
-            is_ritual = all(clip.span.overlap(zone(other)) for clip in group)
-            montages += [] if is_ritual else [span]
+            montages += [] if _is_ritual(group, other, kind) else [span]
     return repeated, montages
+
+
+def _is_ritual(group: Sequence[Match], other: Episode, kind: Kind) -> bool:
+    """Whether lines that open or close this episode do the same in the other, as a host's do."""
+    margin = round(_RITUAL_SHARE * other.frames)
+    edge = Span(0, margin) if kind == "recap" else Span(other.frames - margin, other.frames)
+    return all(clip.span.overlap(edge) for clip in group)
 
 
 def _word_for_word(matches: Sequence[Match]) -> list[Match]:
