@@ -44,7 +44,6 @@ SWITCHES_OFF = {
     "rough decoding and scaling": lambda: [
         patch.object(decode, "_ROUGH_FROM_HEIGHT", 10**6),
         patch.object(decode, "Scaler", exact_scaler),
-        patch.object(watching, "Scaler", exact_scaler),
     ],
     "cheap shot test": lambda: [patch.object(watching, "find_cuts", every_frame_to_the_network)],
     "one embedding for a still picture": lambda: [patch.object(keyframes, "_UNCHANGED", -1)],

@@ -232,7 +232,7 @@ def test_tables_as_spreadsheets_save_them(read, text, encoding):
         (".otio", "[" * 200 + "]" * 200, "nests more than 100 deep"),
         (".otio", "[" * 200_000, "nests more than 100 deep"),
         (".xml", "<fcpxml/>", "not Final Cut Pro 7 XML"),
-        (".xml", "<xmeml><sequence>", "not whole XML"),
+        (".xml", "<xmeml><sequence>", "XML is damaged"),
         (".xml", "<a>" * 200_000, "nests more than 100 deep"),
         (".xml", '<!DOCTYPE x [<!ENTITY a "b">]><xmeml>&a;</xmeml>', "declares XML entities"),
         (".xml", xmeml(item(0, "soon", 5)), "'soon' where <in> needs a number"),

@@ -32,7 +32,7 @@ class Watcher:
     def __init__(self, source: Source, device: str, pool: ThreadPoolExecutor, workers: int):
         self._encode, self._network = load_picture_encoder(device), load_network(device)
         self._pool, self._backlog = pool, workers + 1
-        self._scale = Scaler(source, (SIDE, SIDE), samples=2)
+        self._scale = Scaler(source, (SIDE, SIDE))
         self._chooser = KeyFrameChooser(source.rate)
         self._recent: list[Rgb] = []
         self._grey = bytearray()

@@ -11,21 +11,27 @@ THRESHOLD_BITS = 10
 _HASH_BITS = 64
 
 
-def nearest_hashes(
-    wanted: NDArray[np.uint8], among: NDArray[np.uint8], count: int = 1
-) -> tuple[Ints, Ints]:
-    """For each row of `wanted`, the Hamming distances and rows of its nearest in `among`."""
-    import faiss
+def nearest_hashes(wanted: NDArray[np.uint8], among: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    """For each row of `wanted`, the Hamming distance to its nearest in `among`, and that row.
 
-    index = faiss.IndexBinaryFlat(among.shape[1] * 8)
-    index.add(np.ascontiguousarray(among))
-    distances, rows = index.search(np.ascontiguousarray(wanted), min(count, len(among)))
-    return distances.astype(np.int64), rows
+    For searches beside torch: on macOS, its OpenMP runtime and FAISS's cannot share a process.
+    """
+    ours, theirs = (np.ascontiguousarray(hashes).view(np.uint64) for hashes in (wanted, among))
+    columns = np.ascontiguousarray(theirs.T)
+    nearest = np.empty((2, len(ours)), np.int64)
+    for row, words in enumerate(ours):
+        distances = np.bitwise_count(columns ^ words[:, None]).sum(axis=0, dtype=np.uint16)
+        nearest[:, row] = distances.min(), distances.argmin()
+    return nearest[0], nearest[1]
 
 
 def trace_by_hash(episode: Reel, promo: Reel, *, threshold: int = THRESHOLD_BITS) -> list[Match]:
     """Each run of episode frames under `threshold` bits from the promo. Promo spans may overlap."""
-    distances, nearest = nearest_hashes(episode.prints.hashes, promo.prints.hashes)
+    import faiss
+
+    index = faiss.IndexBinaryFlat(_HASH_BITS)
+    index.add(promo.prints.hashes)
+    distances, nearest = index.search(episode.prints.hashes, 1)
     matches = [
         Match(
             span=span,

@@ -124,8 +124,8 @@ class Proposer:
         ]
         if self._thorough:
             distances, frames = nearest_hashes(promo.hashes[[middle]], episode.hashes)
-            if distances[0, 0] < THRESHOLD_BITS and allowed[frames[0, 0]]:
-                seeds.append((int(frames[0, 0]), Framing()))
+            if distances[0] < THRESHOLD_BITS and allowed[frames[0]]:
+                seeds.append((int(frames[0]), Framing()))
         refined = [
             refine(framing, promo.thumbs[[middle]], episode.thumbs[[frame]], boxes)
             for frame, framing in seeds

@@ -76,7 +76,7 @@ def _repeats(episode: Reel, promo: Reel) -> list[Span]:
     if not len(among) or not len(wanted[0]):
         return []
     changes = np.unpackbits(wanted[0] ^ wanted[-1], axis=1).sum(axis=1) > _REPEAT_BITS
-    distances = nearest_hashes(np.hstack(wanted), among)[0][:, 0]
+    distances = nearest_hashes(np.hstack(wanted), among)[0]
     hits = np.flatnonzero(changes & (distances < _REPEAT_BITS))
     closest = hits[np.argsort(distances[hits], kind="stable")][: _MOST_REPEATED_S // 5] * second
     around = to_frames(_AROUND_REPEAT_S, promo.rate)

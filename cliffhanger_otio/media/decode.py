@@ -46,7 +46,7 @@ def decode(
         pictures = PictureDecoder(
             picture_stream(container, source), source, rough=source.height >= _ROUGH_FROM_HEIGHT
         )
-        shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=4)
+        shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
             track = tracks.get(packet.stream.index)
             if track is None:

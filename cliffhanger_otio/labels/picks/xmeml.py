@@ -11,14 +11,14 @@ import numpy as np
 from ...analysis.episode import Episode
 from ...media.text import read_text
 from ...media.timecode import Span
+from ...media.xml_tree import parse_xml
 from .events import MAX_DEPTH, MAX_EVENTS, MAX_TIMELINE_BYTES, Event, at_rate
-from .xml_tree import parse_xml
 
 Window = tuple[float, float]
 
 
 def read_xmeml(path: Path, episode: Episode) -> list[Event]:
-    root = parse_xml(read_text(path, max_bytes=MAX_TIMELINE_BYTES))
+    root = parse_xml(read_text(path, max_bytes=MAX_TIMELINE_BYTES), max_depth=MAX_DEPTH)
     if root.tag != "xmeml":
         raise ValueError("is not Final Cut Pro 7 XML. Export that, OTIO or an EDL.")
     nested = {item.get("id", item) for item in root.iterfind(".//clipitem/sequence")}

@@ -9,6 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..timecode import Clock, nominal, to_seconds
+from ..xml_tree import parse_xml
 from .dialogue import check_count, spoken_cues
 from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
 
@@ -20,7 +21,6 @@ _SCC_RATE = Fraction(30000, 1001)
 _TTML = "http://www.w3.org/ns/ttml"
 _DRAFT_NAMESPACE = re.compile(r"http://www\.w3\.org/2006/\d\d/ttaf1")
 _TTML_PICTURE = re.compile(r"backgroundImage\s*=|<(?:\w+:)?image\b")
-_XML_CHUNK = 65536
 
 
 def read_stl(content: bytes) -> Subtitles:
@@ -66,7 +66,10 @@ def read_scc(text: str) -> Subtitles:
 def read_ttml(text: str) -> Subtitles:
     from ttconv.imsc import attributes, reader
 
-    root = _parse_xml(_DRAFT_NAMESPACE.sub(_TTML, text))
+    try:
+        root = parse_xml(_DRAFT_NAMESPACE.sub(_TTML, text), max_depth=MAX_XML_DEPTH)
+    except ValueError as error:
+        raise UnreadableError(str(error)) from error
     if root.tag != f"{{{_TTML}}}tt":
         raise UnreadableError("this is XML, but not TTML subtitles. Export TTML or SRT.")
     paragraphs = list(root.iter(f"{{{_TTML}}}p"))
@@ -97,27 +100,6 @@ def _programme_start_s(digits: str, clock: Clock) -> float | None:
         return to_seconds(clock.frame(":".join(re.findall("..", digits))), clock.rate)
     except ValueError:
         return None
-
-
-def _parse_xml(text: str) -> ElementTree.Element:
-    if "<!ENTITY" in text:
-        raise UnreadableError("XML that declares entities is not read. Export plain TTML or SRT.")
-    parser: Any = ElementTree.XMLPullParser(["start", "end"])
-    depth = 0
-    try:
-        for start in range(0, len(text), _XML_CHUNK):
-            parser.feed(text[start : start + _XML_CHUNK])
-            for event, element in parser.read_events():
-                depth += 1 if event == "start" else -1
-                if depth > MAX_XML_DEPTH:
-                    raise UnreadableError(
-                        f"its XML nests more than {MAX_XML_DEPTH} deep. Export it again."
-                    )
-                root: ElementTree.Element = element
-        parser.close()
-    except ElementTree.ParseError as error:
-        raise UnreadableError(f"its XML is damaged ({error}). Export it again.") from error
-    return root
 
 
 class _TimingFaults(logging.Handler):
