@@ -12,8 +12,9 @@ from pathlib import Path
 import click
 import numpy as np
 from corpus import Show, read_show
-from recipe import SHOWS, Source, train
+from recipe import LINEAR_GAIN, NETWORK_GAIN, SHOWS, Source, train
 
+from cliffhanger_otio.media.spans import Floats
 from cliffhanger_otio.scoring.comparison import fused_scores
 from cliffhanger_otio.scoring.examples import Example, folds, prepare
 from cliffhanger_otio.scoring.learning import Lesson, learn_default
@@ -66,12 +67,8 @@ class Subject:
     def learnt(self, rows: Iterable[int]) -> Model:
         return learn_default([self.lessons[row] for row in rows], self.unaware)
 
-    def recalls(self, model: Model, *, long_only: bool = False) -> list[float]:
-        """On the test episodes, through the call that `rank` makes."""
-        return [
-            example.recall(score(labelled.episode, model).fused, long_only=long_only)
-            for labelled, example in zip(self.show.test, self.test, strict=True)
-        ]
+    def recalls(self, model: Model) -> list[float]:
+        return [example.recall(fused_scores(model, example)) for example in self.test]
 
 
 subject = cache(Subject)
@@ -83,33 +80,49 @@ def row(label: str, figures: Figures, sign: str = "") -> None:
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
+def recall_rows(label: str, scored: Sequence[Sequence[tuple[Example, Floats]]]) -> None:
+    for text, long_only in ((label, False), ("… among lines of four words or more", True)):
+        row(text, [[e.recall(fused, long_only=long_only) for e, fused in show] for show in scored])
+
+
 def without(model: Model, term: str) -> Model:
     return replace(model, weights={**model.weights, term: 0.0})
 
 
 def built_in(subjects: Sequence[Subject]) -> None:
+    """Through `score`, the call that `rank` makes."""
     for label, term in (("Built-in", ""), ("Built-in, position taken out", POSITION)):
-        row(label, [s.recalls(without(s.unaware, term)) for s in subjects])
-        long = [s.recalls(without(s.unaware, term), long_only=True) for s in subjects]
-        row("… among lines of four words or more", long)
+        scored = []
+        for s in subjects:
+            model = without(s.unaware, term)
+            fused = [score(labelled.episode, model).fused for labelled in s.show.test]
+            scored.append(list(zip(s.test, fused, strict=True)))
+        recall_rows(label, scored)
 
 
 def ablations(subjects: Sequence[Subject]) -> None:
-    def only(model: Model, **removed: object) -> Model:
-        parts = {name: replace(model.streams[name], **removed) for name in (SENTENCES, EXCHANGES)}
-        return replace(model, streams={**model.streams, **parts})
+    def only(model: Model, gain: float, **removed: object) -> Model:
+        """What remains is brought up to full strength, lest position take the other's say."""
+        streams = dict(model.streams)
+        for name in (SENTENCES, EXCHANGES):
+            streams[name] = replace(streams[name], **removed).scaled(1 / gain)
+        return replace(model, streams=streams)
 
     changes: dict[str, Callable[[Model], Model]] = {
         "Built-in": lambda model: model,
         "Without position": lambda model: without(model, POSITION),
         "Without exchanges": lambda model: without(model, EXCHANGES),
-        "Without sentences": lambda model: without(model, SENTENCES),
-        "Without the transformers": lambda model: only(model, network={}),
-        "Without the linear paths": lambda model: only(model, weight=None),
+        "Position alone": lambda model: replace(model, weights={POSITION: 1.0}),
+        "Without the transformers": lambda model: only(model, LINEAR_GAIN, network={}),
+        "Without the linear paths": lambda model: only(model, NETWORK_GAIN, weight=None),
     }
     for label, change in changes.items():
         pairs = [(change(s.unaware), s.development) for s in subjects]
         row(label, [[e.recall(fused_scores(m, e)) for e in examples] for m, examples in pairs])
+    films = subjects[-1]
+    model = train([subject(films.folder, name).source for name in SHOWS if name != films.name])
+    recall = bootstrap([e.recall(fused_scores(model, e)) for e in films.development])
+    print(f"Films, with screenplays in training: {recall.mean:.3f}")
 
 
 def learning(subjects: Sequence[Subject]) -> None:
@@ -122,10 +135,8 @@ def learning(subjects: Sequence[Subject]) -> None:
             after.append(np.mean([s.recalls(s.learnt(range(n, n + size))) for n in starts], axis=0))
         row(f"{count} episodes", after)
         row("… gain", [a - b for a, b in zip(after, before, strict=True)], "+")
-    models = [s.learnt(range(len(s.lessons))) for s in subjects]
-    for label, long_only in (("All", False), ("… among lines of four words or more", True)):
-        pairs = zip(subjects, models, strict=True)
-        row(label, [s.recalls(model, long_only=long_only) for s, model in pairs])
+    models = [(s.learnt(range(len(s.lessons))), s.test) for s in subjects]
+    recall_rows("All", [[(e, fused_scores(model, e)) for e in test] for model, test in models])
 
 
 def cross_validation(subjects: Sequence[Subject]) -> None:
@@ -135,8 +146,7 @@ def cross_validation(subjects: Sequence[Subject]) -> None:
         models = [s.learnt(np.flatnonzero(fold_of != fold)) for fold in np.unique(fold_of)]
         pairs = zip(s.development, fold_of, strict=True)
         scored.append([(example, fused_scores(models[fold], example)) for example, fold in pairs])
-    for label, long_only in (("Five folds", False), ("… among lines of four words or more", True)):
-        row(label, [[e.recall(fused, long_only=long_only) for e, fused in show] for show in scored])
+    recall_rows("Five folds", scored)
 
 
 def paper_recipe(subjects: Sequence[Subject]) -> None:

@@ -25,15 +25,15 @@ from cliffhanger_otio.scoring.training import descent, focal_loss, seeded
 
 SHOWS = ("doctor-who", "survivor", "films", "screenplays")
 WEIGHTS = {
-    SENTENCES: 0.8,
-    EXCHANGES: 0.3,
-    POSITION: 0.25,
+    SENTENCES: 0.9,
+    EXCHANGES: 0.25,
+    POSITION: 0.3,
     PRIOR: 0.15,
     WORDLESS: 0.7,
     WORDLESS_PRIOR: 0.65,
 }
 THRESHOLD = 0.7
-NETWORK_SHARE = 0.35
+LINEAR_GAIN, NETWORK_GAIN = 0.8, 0.25
 WINDOW, BATCH, STEPS = 12, 48, 200
 
 
@@ -73,8 +73,8 @@ def _dialogue_stream(sources: Sequence[Source], name: str) -> Stream:
     [weight] = solve(spread, lift[None], embedded=embedded)
     network = Stream(network=_transformer(sources, name), window=WINDOW)
     scores = np.concatenate([network(e.inputs[name]) for s in sources for e in s.examples[::20]])
-    network = network.scaled(NETWORK_SHARE / scores.std(), shift=-scores.mean())
-    return replace(network, weight=weight * np.float32(1.1 - NETWORK_SHARE))
+    network = network.scaled(NETWORK_GAIN / scores.std(), shift=-scores.mean())
+    return replace(network, weight=weight * np.float32(LINEAR_GAIN))
 
 
 def _transformer(sources: Sequence[Source], name: str) -> dict[str, np.ndarray]:

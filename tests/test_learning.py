@@ -12,6 +12,7 @@ from cliffhanger_otio.scoring.metrics import average_precision
 from cliffhanger_otio.scoring.model import load_model, save_model
 from cliffhanger_otio.scoring.paper import learn_paper
 from cliffhanger_otio.scoring.score import score
+from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, SCENES, SENTENCES
 
 
 def learnt_from(season, genres=None):
@@ -55,7 +56,7 @@ def test_a_model_file_holds_its_genre_classifiers(tmp_path, empty_cache):
 def test_a_model_learnt_on_video_ranks_subtitles_alone():
     model = learnt_from(made_up.season(4, sign="striking"))
     scores = score(made_up.episode(800, spoken=made_up.cues(), video=False), model)
-    assert set(scores.streams) == {"dialogue_sentences", "dialogue_exchanges", "position"}
+    assert set(scores.streams) == {SENTENCES, EXCHANGES, SCENES, POSITION}
     assert scores.cues.argmax() == made_up.THREAT
 
 
@@ -88,7 +89,7 @@ def test_evaluation_finds_a_sign_only_where_there_is_one(sign, found):
     recipe = DefaultRecipe(examples=examples, start=load_model(), genres=genres, kernel="linear")
     results = evaluate_season([], recipe, seeds=2, epochs=1, baselines=False).results
     assert len(results["fusions"]) == 11
-    assert len(results["streams"]) == 8
+    assert len(results["streams"]) == 9
     figures = [results["models"]["learnt"]["average_precision"]]
     figures += [
         results["interestingness"][f"{n}, by genre"]["map"] for n in ("shots", "key frames")

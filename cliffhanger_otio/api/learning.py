@@ -1,6 +1,6 @@
 """Learning a show from its past promos, and measuring how well that works."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -65,9 +65,9 @@ def learn(
     """
     options, root, target = options or AnalysisOptions(), absolute(folder), absolute(output)
     classifiers = _checked_settings(recipe, genres, kernel, epochs)
-    inputs = [file for path in find_episodes(root) for file in (path, *companions(path))]
-    check_output(target, inputs=[*inputs, *([absolute(genres)] if genres else [])], force=force)
+    check_output(target, inputs=_files_read(root, genres), force=force)
     season = _season(root, options, _FEWEST_TO_SPLIT if recipe == "paper" else 1)
+    comparison: Comparison | None
     if recipe == "paper":
         model, comparison = _by_paper(season, epochs, seed, options.device)
     else:
@@ -117,6 +117,13 @@ def _checked_settings(
     if epochs < 1:
         raise InputError(f"{epochs} epochs would train nothing. Ask for 1 or more.")
     return load_genre_model(absolute(genres)) if genres else None
+
+
+def _files_read(folder: Path, genres: PathLike | None) -> Iterator[Path]:
+    if genres:
+        yield absolute(genres)
+    for path in find_episodes(folder):
+        yield from (path, *companions(path))
 
 
 def _season(folder: Path, options: AnalysisOptions, fewest: int) -> list[LabelledEpisode]:

@@ -1,4 +1,4 @@
-"""What the dialogue streams see: sentences, and runs of them between pauses.
+"""What the dialogue streams see: sentences, runs of them between pauses, and scenes.
 
 No feature gives a line's own length or its place in the episode.
 """
@@ -7,17 +7,18 @@ import re
 
 import numpy as np
 
-from ..analysis.dialogue import embed
+from ..analysis.dialogue import WIDTH, embed
 from ..analysis.episode import Episode
 from ..media.spans import Floats, Ints, Mask, moving_mean
 from .sentences import Sentences, rebuild_sentences
-from .units import Units, centred, standardised
+from .units import Units, centred, span_means, standardised
 
 TRACEABLE_WORDS = 4
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _WORD = re.compile(f"[{_UNSPACED}]{{1,2}}|[^\\s{_UNSPACED}]+")
 _NEAR, _FAR = 9, 45
+_SCENE_REACH = 2
 
 
 def count_words(text: str) -> int:
@@ -25,8 +26,8 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text))
 
 
-def dialogue_units(episode: Episode, *, device: str = "auto") -> tuple[Units, Units]:
-    """Sentences and exchanges. The episode must have a cue."""
+def dialogue_units(episode: Episode, *, device: str = "auto") -> tuple[Units, Units, Units]:
+    """Sentences, exchanges and scenes. The episode must have a cue."""
     sentences = rebuild_sentences(episode.cues)
     words = np.array([count_words(text) for text in sentences.texts])
     short = words < TRACEABLE_WORDS
@@ -41,7 +42,8 @@ def dialogue_units(episode: Episode, *, device: str = "auto") -> tuple[Units, Un
     starts = np.clip(frames[:, 0], 0, episode.frames - 1)
     spans = np.column_stack([starts, np.clip(frames[:, 1], starts + 1, episode.frames)])
     lines = Units(features=features, spans=spans, embedded=wording.shape[1], short=short)
-    return lines, _exchanges(lines, sentences.exchanges(), short)
+    exchanges = _exchanges(lines, sentences.exchanges(), short)
+    return lines, exchanges, _scenes(exchanges)
 
 
 def _wording(sentences: Sentences, typical: Mask, device: str) -> Floats:
@@ -57,8 +59,8 @@ def _delivery(sentences: Sentences) -> Floats:
     characters = np.array([len(text) for text in texts])
     asks = np.array([text.endswith(("?", "？", "؟")) for text in texts], dtype=np.float32)
     shouts = np.array([text.endswith(("!", "！")) for text in texts], dtype=np.float32)
-    trails = [text.endswith(("..", "…", "-")) for text in texts]
-    clauses = [min(3, len(re.findall("[,，、،]", text))) for text in texts]
+    trails = np.array([text.endswith(("..", "…", "-")) for text in texts])
+    clauses = np.array([min(3, len(re.findall("[,，、،]", text))) for text in texts])
     pauses = np.log(0.3 + np.concatenate([[5], np.minimum(sentences.pauses_s, 30), [5]]))
     slowness = np.log(np.diff(sentences.times_s)[:, 0].clip(0.2, 20) / (characters + 8))
     wordiness = np.log(characters.clip(16, 160))
@@ -75,8 +77,16 @@ def _exchanges(lines: Units, exchange_of_line: Ints, short: Mask) -> Units:
     spans = [np.minimum.reduceat(lines.spans[:, 0], firsts)]
     spans += [np.maximum.reduceat(lines.spans[:, 1], firsts)]
     return Units(
-        features=np.add.reduceat(lines.features, firsts) / np.sqrt(sizes)[:, None],
+        features=np.asarray(np.add.reduceat(lines.features, firsts) / np.sqrt(sizes)[:, None]),
         spans=np.column_stack(spans),
         embedded=lines.embedded,
         short=np.logical_and.reduceat(short, firsts),
     )
+
+
+def _scenes(exchanges: Units) -> Units:
+    """For each exchange, the talk around it in the encoder's middle layer: the kind of scene."""
+    rows = np.arange(len(exchanges.spans))
+    windows = np.column_stack([rows - _SCENE_REACH, rows + _SCENE_REACH + 1]).clip(0, len(rows))
+    talk = span_means(span_means(exchanges.features[:, WIDTH : 2 * WIDTH], windows), windows)
+    return Units(features=centred(talk), spans=exchanges.spans, embedded=WIDTH)

@@ -10,7 +10,7 @@ from .units import Units
 
 _SAMPLE_ROWS, _MOST_ROWS = 300, 20_000
 _PICKED_SHARE = 0.5
-_EMBEDDING_RIDGE, _MEASURE_RIDGE = 3.0, 0.1
+_EMBEDDING_RIDGE, _MEASURE_RIDGE = 2.0, 0.1
 
 
 class Evidence(NamedTuple):

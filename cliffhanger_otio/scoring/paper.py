@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ..media.spans import Floats, Mask
 from ..progress import task
@@ -86,7 +86,7 @@ def train(
     seed: int,
 ) -> nn.Module:
     """One episode's body a step. The epoch with the best validation frame F1 is kept."""
-    sequences = []
+    sequences: list[tuple[Tensor, Tensor]] = []
     for example in training:
         if units := example.inputs.get(name):
             in_body = units.means(example.body) > 0.5

@@ -14,7 +14,7 @@ from ..media.spans import Floats, Ints
 EXCHANGE_PAUSE_S = 1.5
 MAX_EXCHANGE_SENTENCES = 8
 
-_STOP = re.compile(r'[.?!…؟।]+["”’»)\]]*(?=\s|$)|[。？！]+[」』”]*')
+_STOP = re.compile(r'(?<![.?!…؟।])[.?!…؟।]++["”’»)\]]*+(?=\s|$)|[。？！]+[」』”]*')
 _ABBREVIATION = re.compile(
     r"\b(?:Mr|Mrs|Ms|Dr|St|Prof|Sr|Sra|Jr|Mme|Lt|Sgt|vs|[A-Z]\.[A-Z])$", re.IGNORECASE
 )

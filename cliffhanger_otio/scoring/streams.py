@@ -16,7 +16,7 @@ from .interest import decision
 from .prior import picture_prior
 from .units import Units, clip_spans
 
-SENTENCES, EXCHANGES = "dialogue_sentences", "dialogue_exchanges"
+SENTENCES, EXCHANGES, SCENES = "dialogue_sentences", "dialogue_exchanges", "dialogue_scenes"
 DIALOGUE_CLIPS, DIALOGUE_SHOTS = "dialogue_clips", "dialogue_shots"
 PICTURE_CLIPS, PICTURE_SHOTS = "picture_clips", "picture_shots"
 PRIOR, SOUND, INTEREST, POSITION = "picture_prior", "sound", "interest", "position"
@@ -24,7 +24,7 @@ PRIOR, SOUND, INTEREST, POSITION = "picture_prior", "sound", "interest", "positi
 PAPER_STREAMS = (PICTURE_CLIPS, DIALOGUE_CLIPS, PICTURE_SHOTS, DIALOGUE_SHOTS)
 MAIN_STREAMS = (PICTURE_CLIPS, SENTENCES, PICTURE_SHOTS, EXCHANGES)
 """What stands for the paper's four in the default recipe."""
-DEFAULT_STREAMS = (*MAIN_STREAMS, SOUND, INTEREST, PRIOR, POSITION)
+DEFAULT_STREAMS = (*MAIN_STREAMS, SCENES, SOUND, INTEREST, PRIOR, POSITION)
 
 Inputs = Mapping[str, Units]
 """By stream. One that the episode has no data for is absent."""
@@ -72,7 +72,9 @@ def default_inputs(
 ) -> Inputs:
     inputs = {POSITION: position_units(episode.frames)}
     if episode.cues:
-        inputs[SENTENCES], inputs[EXCHANGES] = dialogue_units(episode, device=device)
+        inputs[SENTENCES], inputs[EXCHANGES], inputs[SCENES] = dialogue_units(
+            episode, device=device
+        )
     if footage := episode.footage:
         shots, frames = np.array(footage.shot_spans), np.arange(episode.frames)
         chance = picture_prior(episode)[:, None]

@@ -57,5 +57,5 @@ def standardised(columns: NDArray[np.generic], *, least_deviation: float = 0.05)
 def centred(vectors: Floats, typical: Mask | slice = slice(None)) -> Floats:
     """Embeddings less the mean of the `typical` ones, scaled so that their values spread by 1."""
     offsets = vectors - vectors[typical].mean(axis=0)
-    least = 0.05 * float(np.sqrt(np.mean(vectors**2)))
+    least = 0.05 * float(np.sqrt(np.mean(vectors**2))) + 1e-6
     return np.asarray(offsets / max(float(np.sqrt(np.mean(offsets[typical] ** 2))), least))
