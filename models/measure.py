@@ -25,7 +25,7 @@ from cliffhanger_otio.scoring.score import score
 from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, SENTENCES
 
 SCORED = ("doctor-who", "survivor", "films")
-PAPER_SPLIT = {"doctor-who": (20, 15), "survivor": (20, 15), "films": (8, 6)}
+PAPER_SPLIT = {"doctor-who": (60, 27), "survivor": (60, 30), "films": (8, 6)}
 """How many episodes the comparison with the paper's recipe learns from, and is tested on."""
 DRAWS = 3
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import made_up
 import numpy as np
 import pytest
@@ -44,6 +46,16 @@ def test_a_few_episodes_of_noise_leave_the_model_close_to_the_built_in_one(episo
     *known, unseen = made_up.season(episodes + 1, sign=None)
     before, after = (score(unseen.episode, m).cues for m in (load_model(), learnt_from(known)))
     assert np.corrcoef(before, after)[0, 1] > 0.85
+
+
+def test_picks_that_contradict_the_built_in_model_still_leave_dialogue_a_say():
+    start, [labelled] = load_model(), made_up.season(1, sign=None)
+    lines = score(labelled.episode, start).streams[SENTENCES]
+    dullest = (lines > 0) & (lines <= np.quantile(lines[lines > 0], 0.4))
+    [example] = prepare([replace(labelled, picked=dullest)])
+    lesson = replace(Lesson.of(example, start, seed=0), evidence={})
+    model = learn_default([lesson] * 40, start, kernel="linear")
+    assert model.weights[SENTENCES] == pytest.approx(0.05)
 
 
 def test_a_model_file_holds_its_genre_classifiers(tmp_path, empty_cache):

@@ -1,6 +1,7 @@
 """`cliffhanger evaluate`."""
 
 from pathlib import Path
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -56,12 +57,20 @@ def show(evaluation: "Evaluation", *, as_json: bool) -> None:
         f"The {evaluation.recipe} recipe on {evaluation.episodes} episodes, split 60/20/20. "
         f"Percent: mean ± deviation over seeds {', '.join(map(str, evaluation.seeds))}."
     )
+    letters = dict(zip(evaluation.results.get("streams", ()), ascii_uppercase, strict=False))
     for kind in _KINDS:
         if rows := evaluation.results.get(kind):
-            table = Table(kind.capitalize(), box=box.SIMPLE_HEAD, pad_edge=False)
+            table = Table(kind.capitalize(), box=box.SIMPLE_HEAD, padding=0)
             for measure in next(iter(rows.values())):
                 table.add_column(_HEADINGS[measure], justify="right", no_wrap=True)
             for name, figures in rows.items():
-                cells = (f"{100 * f.mean:.1f} ±{100 * f.deviation:4.1f}" for f in figures.values())
-                table.add_row(name.replace("_", " "), *cells)
+                cells = (f"{100 * f.mean:5.1f} ±{100 * f.deviation:4.1f}" for f in figures.values())
+                table.add_row(_label(name, letters), *cells)
             console.print(table)
+
+
+def _label(name: str, letters: dict[str, str]) -> str:
+    """Each stream has a letter, by which the fusions name it."""
+    if name in letters:
+        return f"{letters[name]} {name.replace('_', ' ')}"
+    return " + ".join(letters.get(member, member) for member in name.split(" + "))

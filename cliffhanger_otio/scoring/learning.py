@@ -15,13 +15,14 @@ from .interest import KERNELS, PICKED_SHARE, fit_svm
 from .metrics import average_precision
 from .model import Model
 from .score import run_streams
-from .streams import DEFAULT_STREAMS, INTEREST, PRIOR, Stream
+from .streams import DEFAULT_STREAMS, INTEREST, PRIOR, SENTENCES, Stream
 from .units import Units
 from .weighing import Belief, best_threshold, fit_weights, sample_frames
 
 _LINEAR_STREAMS = tuple(name for name in DEFAULT_STREAMS if name not in (INTEREST, PRIOR))
 _OWN = "own "
 _BUILT_IN_SLOPE, _BUILT_IN_DOUBT, _OWN_DOUBT = 0.65, 0.15, 0.3
+_LEAST_SAY = 0.05
 _FEWEST_FOR_THRESHOLD = 3
 
 
@@ -77,6 +78,9 @@ def learn_default(
     beliefs[WORDLESS] = beliefs[WORDLESS]._replace(deviation=1.0, least=-np.inf)
     beliefs |= {_OWN + name: Belief(0.0, _OWN_DOUBT) for name in fitted}
     weights = fit_weights(samples, beliefs)
+    # However little they earn, subtitles alone and a silent film must still get a ranking.
+    for name in (SENTENCES, PRIOR):
+        weights[name] = max(weights[name], _LEAST_SAY - weights.get(_OWN + name, 0.0))
     enough = len(lessons) >= _FEWEST_FOR_THRESHOLD
     threshold = best_threshold(samples, weights) if enough else start.threshold
 
