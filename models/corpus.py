@@ -25,18 +25,18 @@ class Show:
     """Every fifth run of five episodes. No choice of feature or setting was made on them."""
 
 
-def read_show(folder: Path, name: str, picks: str = "promo") -> Show:
-    """The episodes whose `picks`, promo or recap, are known."""
+def read_show(folder: Path, name: str) -> Show:
+    """The episodes whose picks are known."""
     show = Show([], [])
     with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         for index, record in enumerate(map(json.loads, lines)):
-            if record[picks]:
+            if record["promo"]:
                 is_test = index // _RUN % _RUNS == _TEST_RUN
-                (show.test if is_test else show.development).append(_labelled(record, picks))
+                (show.test if is_test else show.development).append(_labelled(record))
     return show
 
 
-def _labelled(record: dict[str, Any], picks: str) -> LabelledEpisode:
+def _labelled(record: dict[str, Any]) -> LabelledEpisode:
     cues = list(_timed(record["cues"]))
     spans = [cue.span(SUBTITLE_CLOCK.rate) for cue in cues]
     frames = max(span.end for span in spans)
@@ -45,14 +45,14 @@ def _labelled(record: dict[str, Any], picks: str) -> LabelledEpisode:
         episode=Episode(
             path=Path(record["episode"]), key=digest(cues), frames=frames, cues=in_order
         ),
-        picked=to_mask((spans[index] for index in record[picks]), frames),
+        picked=to_mask((spans[index] for index in record["promo"]), frames),
         body=np.ones(frames, dtype=bool),
-        origin=picks,
+        origin="the data set",
     )
 
 
 def _timed(cues: list[list[Any]]) -> Iterator[Cue]:
-    """Screenplays and transcripts have no times, and are read at an even pace."""
+    """Screenplays have no times, and are read at an even pace."""
     clock_s = 0.0
     for start_s, end_s, text in cues:
         if start_s is None:
