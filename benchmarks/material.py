@@ -102,7 +102,7 @@ def inputs(media: Path, work: Path) -> dict[str, Path]:
         looped(work / "clip.mp4", hd, media, 30),
         *(looped(work / n, picture, media, 180, *sound) for n, (picture, sound) in samples.items()),
     ]
-    return {path.stem: path for path in made}
+    return {path.stem: path for path in (hd, *made)}
 
 
 def subtitled(video: Path, media: Path, seconds: float) -> Path:

@@ -16,8 +16,8 @@ import numpy as np
 import torch
 
 import cliffhanger_otio as cliffhanger
-from cliffhanger_otio.analysis import int8, keyframes, picture, transcript, transnet, watching
-from cliffhanger_otio.media import decode, scaling
+from cliffhanger_otio.analysis import keyframes, layers, picture, transcript, transnet, watching
+from cliffhanger_otio.media import decode, pictures, scaling
 from cliffhanger_otio.media.spans import to_mask
 
 TOP = 10
@@ -32,6 +32,10 @@ def every_frame_to_the_network(thumbs, judged, network):
     return [start for start in starts.tolist() if start in range(*judged)]
 
 
+def exact_decoder(stream, source, rough):
+    return pictures.PictureDecoder(stream, source)
+
+
 def exact_scaler(source, size, samples):
     return scaling.Scaler(source, size)
 
@@ -42,13 +46,13 @@ def float32(module):
 
 SWITCHES_OFF = {
     "rough decoding and scaling": lambda: [
-        patch.object(decode, "_ROUGH_FROM_HEIGHT", 10**6),
+        patch.object(decode, "PictureDecoder", exact_decoder),
         patch.object(decode, "Scaler", exact_scaler),
     ],
     "cheap shot test": lambda: [patch.object(watching, "find_cuts", every_frame_to_the_network)],
     "one embedding for a still picture": lambda: [patch.object(keyframes, "_UNCHANGED", -1)],
     "bfloat16": lambda: [float32(picture), float32(transnet)],
-    "int8": lambda: [patch.object(int8, "quantise", lambda _: None)],
+    "int8": lambda: [patch.object(layers, "quantise", lambda _: None)],
 }
 
 

@@ -106,11 +106,12 @@ def long(bench):
 
 
 def rivals(bench):
-    episode = bench.files["episode"]
-    detect = ("-m", "scenedetect", "-q", "-i", episode, "detect-adaptive")
-    bench.time("PySceneDetect `detect-adaptive`", sys.executable, *detect)
-    stock = ("-c", STOCK_TRANSNET, imageio_ffmpeg.get_ffmpeg_exe(), episode)
-    bench.time("Stock TransNetV2", sys.executable, *stock)
+    """On a quarter of the episode."""
+    reel, own_s = bench.files["reel"], bench.decode("reel")
+    detect = ("-m", "scenedetect", "-q", "-i", reel, "detect-adaptive")
+    bench.time("PySceneDetect `detect-adaptive`", sys.executable, *detect, baseline_s=own_s)
+    stock = ("-c", STOCK_TRANSNET, imageio_ffmpeg.get_ffmpeg_exe(), reel)
+    bench.time("Stock TransNetV2", sys.executable, *stock, baseline_s=own_s)
 
 
 GROUPS = {group.__name__: group for group in (first, again, narrow, others, long, rivals)}

@@ -8,6 +8,7 @@ from .api.finding import find as find
 from .api.genres import learn_genres as learn_genres
 from .api.labelling import Tracing as Tracing
 from .api.labelling import label as label
+from .api.learning import Learnt as Learnt
 from .api.learning import evaluate as evaluate
 from .api.learning import learn as learn
 from .api.ranking import rank as rank

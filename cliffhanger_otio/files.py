@@ -17,7 +17,7 @@ PARTIAL_SUFFIX = ".partial"
 
 def absolute(path: PathLike) -> Path:
     """The full path, with the name the user knows: a link to a file is not followed."""
-    given = Path(path).expanduser()
+    given = Path(os.path.expanduser(path))  # noqa: PTH111, as pathlib refuses a name like ~a.mp4
     return given.parent.resolve() / given.name
 
 
@@ -94,5 +94,5 @@ def _naming_failures(path: Path) -> Iterator[None]:
     except OSError as error:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror or error}). "
-            "Check the folder's permissions and free space."
+            "Check the name, the folder's permissions and the free space."
         ) from error

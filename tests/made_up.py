@@ -48,6 +48,7 @@ def episode(frames, *, spoken=(), seed=0, video=True, striking=None, loud=None):
         brightness=level(),
         contrast=level(),
         motion=level() / 10,
+        hashes=np.zeros((frames, 8), np.uint8),
         key_frames=shots,
         embeddings=embeddings.astype(np.float16),
         sharpness=np.ones(len(shots), np.float32),

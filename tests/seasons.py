@@ -114,6 +114,7 @@ class Made:
             brightness=level,
             contrast=level,
             motion=level,
+            hashes=np.zeros((self.frames, 8), np.uint8),
             key_frames=starts,
             embeddings=np.zeros((len(starts), 768), np.float16),
             sharpness=np.ones(len(starts)),

@@ -104,18 +104,19 @@ def test_the_stored_concepts_are_those_of_their_descriptions():
         )
 
 
-def test_eight_bit_embeddings_match_the_full_ones(tmp_path, monkeypatch):
+def test_narrow_embeddings_match_the_full_ones(tmp_path, monkeypatch):
     import torch
 
     source = probe(cliffhanger.make_demo_episode(tmp_path / "demo"))
-    stills = [np.asarray(still) for still in read_stills(source, [50, 250], (224, 224))]
+    still = np.asarray(next(read_stills(source, [50], (224, 224))))
+    native = picture.load_picture_encoder("cpu")(still)
     vectors = []
     for dtype in (torch.float32, torch.float64):
         monkeypatch.setattr(picture, "pick_dtype", lambda _, dtype=dtype: dtype)
-        vectors.append(picture.load_picture_encoder.__wrapped__("cpu")(stills))
-    likeness = (vectors[0] * vectors[1]).sum(axis=1)
-    assert (likeness > 0.995).all()
-    assert (likeness < 1 - 1e-6).all()
+        vectors.append(picture.load_picture_encoder.__wrapped__("cpu")(still))
+    eight_bit, full = vectors
+    assert 0.995 < eight_bit @ full < 1 - 1e-6
+    assert native @ full > 0.995
 
 
 def test_loading_transnet_leaves_the_process_as_it_was():
@@ -138,3 +139,29 @@ def test_the_dialogue_is_found_among_untagged_mono_tracks(shared, tmp_path):
     named = analyse(path, AnalysisOptions(transcribe=False, audio_track=2))
     assert named.source.dialogue_tracks == (1,)
     assert named.footage.sound.speech.max() < 0.5
+
+
+def test_flat_colours_are_shots(tmp_path):
+    colours = [(200, 40, 40), (40, 160, 60), (60, 60, 220), (200, 180, 40)]
+    pictures = [np.full((108, 192, 3), colour, np.uint8) for colour in colours for _ in range(75)]
+    ranking = cliffhanger.rank(write_video(tmp_path / "a.mp4", pictures, channels=()))
+    assert ranking.episode.footage.shots.tolist() == [0, 75, 150, 225]
+    assert len(ranking.candidates) == 4
+
+
+def test_footage_that_is_shown_twice_is_offered_once(tmp_path):
+    pictures = list(numbered_pictures(375, shot_frames=75))
+    path = write_video(tmp_path / "a.mp4", pictures + pictures[75:150], channels=())
+    starts = {candidate.span.start for candidate in cliffhanger.rank(path).candidates}
+    assert len(starts) == 5
+    assert len(starts & {75, 375}) == 1
+
+
+def test_a_shared_counter_or_a_twin_is_no_insert(tmp_path, caplog):
+    caplog.set_level("INFO", "cliffhanger")
+    paths = [
+        numbered_video(tmp_path / f"ep{n}.mp4", 1500, shot_frames=100, seed=seed, channels=())
+        for n, seed in enumerate((0, 1, 1))
+    ]
+    assert len(list(cliffhanger.rank_each(paths))) == 3
+    assert "leaving out" not in caplog.text

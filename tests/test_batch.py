@@ -57,9 +57,11 @@ def test_a_bad_file_is_listed_and_a_second_run_does_only_what_is_missing(cli, se
     assert sources == [str(season / f"ep{n}.mp4") for n in (1, 2, 3, 9, 10)]
 
     (out / "ep2.otio").write_text("The editor's own.")
+    (out / "summary.csv").write_text("Notes.")
     third = cli("batch", season, "-o", out, "--order", "rank")
     assert "ep2.otio: already exists" in third.err
     assert (out / "ep2.otio").read_text() == "The editor's own."
+    assert (out / "summary.csv").read_text() == "Notes."
     assert stamps(out)["ep1.otio"] != done["ep1.otio"]
 
 

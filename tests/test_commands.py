@@ -245,3 +245,11 @@ def test_demo(cli, tmp_path):
     assert result.code == 0, result.err
     assert sum(clip.duration().value for clip in clips_of(tmp_path / "demo/trailer.otio")) == 375
     assert "we are both dead" in result.out
+
+
+def test_output_that_is_not_unicode_and_a_name_with_a_tilde(tmp_path):
+    write_srt(tmp_path / "~ep.srt", [(1, 4, "Zażółć gęślą jaźń, powiedziała.")])
+    command = [sys.executable, "-m", "cliffhanger_otio", "rank", "~ep.srt"]
+    narrow = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, capture_output=True, env=narrow, cwd=tmp_path, check=True)
+    assert b"powiedzia?a" in done.stdout

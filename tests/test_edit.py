@@ -30,12 +30,12 @@ SLOTS = {
 seeds, rates = st.integers(0, 10_000), st.sampled_from(list(SLOTS))
 
 
-def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, **options):
+def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, cuts=None, **options):
     """Every third cue runs on into the next, and some follow each other without a pause."""
     random = np.random.default_rng(seed)
     frames = int(seconds * rate)
     shots = np.cumsum([0, *(random.uniform(0.6, 7, frames // 10 + 1) * float(rate))]).astype(int)
-    shots = shots[shots < frames]
+    shots = shots[shots < frames] if cuts is None else np.array(cuts)
     cues, start = [], 1.0
     while lines is None and start < seconds - 5:
         end, runs_on = start + random.uniform(0.7, 3.5), len(cues) % 3 == 0
@@ -50,6 +50,7 @@ def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, **
         brightness=contrast,
         contrast=contrast,
         motion=random.random(frames, np.float32),
+        hashes=random.integers(0, 256, (frames, 8), np.uint8),
         key_frames=shots,
         embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
         sharpness=np.ones(len(shots)),
@@ -73,11 +74,11 @@ def cut_of(*rankings, **options):
 def assert_clean(episode, spans):
     assert all(first.end <= second.start for first, second in pairwise(sorted(spans)))
     cuts = episode.footage.shots[1:]
-    flash = round(episode.rate / 2)
     for start, end in spans:
         assert not any(a < edge < b for a, b in episode.cue_spans for edge in (start, end))
         inside = [start <= a < end for a, _ in episode.cue_spans]
         assert inside[0::3][: len(inside[1::3])] == inside[1::3]
+        flash = round(episode.rate / (4 if any(inside) else 2))
         assert not ((cuts > start) & (cuts < start + flash)).any()
         assert not ((cuts < end) & (cuts > end - flash)).any()
 
@@ -201,3 +202,23 @@ def test_a_file_shorter_than_a_clip_is_one_clip(seconds):
 
 def test_one_endless_cue_still_gives_clips():
     assert cut_of(ranked(lines=[Cue(0, 300, "On and on.")])).clips
+
+
+@pytest.mark.parametrize("pause_s", [0.08, 0.3, 0.5])
+def test_lines_that_start_on_cuts_all_become_clips(pause_s):
+    lines = [Cue(4 * n, 4 * n + 4 - pause_s, f"Line {n}.") for n in range(15)]
+    ranking = ranked(seconds=60, lines=lines, cuts=range(0, 1500, 100))
+    assert sorted(c.span.start for c in ranking.candidates) == list(range(0, 1500, 100))
+
+
+def test_a_long_cue_is_kept_whole_unless_a_length_was_asked_for():
+    lines = [Cue(14 * n + 1, 14 * n + 13, f"Speech {n}.") for n in range(4)]
+    whole = ranked(seconds=60, lines=lines, cuts=[0])
+    assert {c.text for c in whole.candidates} >= {line.text for line in lines}
+    short = ranked(seconds=60, lines=lines, cuts=[0], max_length_s=5)
+    assert max(c.span.frames for c in short.candidates) <= 125
+
+
+def test_only_skipping_the_end_moves_the_ending():
+    assert ranked(skip=["0-150"]).ending == ranked().ending == 6375
+    assert ranked(skip=["200-"]).ending == 4250

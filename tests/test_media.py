@@ -40,6 +40,8 @@ KINDS = {
     "program.mpg": {"codec": ("-c:v", "mpeg2video", "-q:v", "2", "-bf", "2")},
     "milliseconds.mkv": {"codec": (*GOP, *PCM), "rate": "24000/1001", "timecode": "01:00:00:00"},
     "no-timestamps.avi": {"codec": (*GOP, *PCM)},
+    "palette.mov": {"codec": ("-c:v", "png", "-pix_fmt", "pal8", *PCM)},
+    "ycgco.mp4": {"codec": (*GOP, "-bsf:v", "h264_metadata=matrix_coefficients=8")},
     "sixteen-channels.mov": {"codec": (*GOP, *PCM), "channels": (16,)},
 }
 
@@ -101,13 +103,14 @@ def test_sound_that_starts_before_or_after_the_picture(clean, tmp_path, delay_s,
     assert heard_beeps_s(source)[:2] == pytest.approx(np.arange(2) + delay_s % 1, abs=0.005)
 
 
-def test_a_variable_rate_maps_by_timestamp(clean, tmp_path):
-    path = tmp_path / "variable.mp4"
-    thinned = r"select=not(between(n\,50\,99)*mod(n\,5))"
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+def test_a_variable_rate_maps_by_timestamp(clean, tmp_path, suffix):
+    path = tmp_path / f"variable{suffix}"
+    thinned = r"select=not(between(n\,50\,99)*mod(n\,25))"
     ffmpeg("-i", clean, "-vf", thinned, "-fps_mode", "vfr", *GOP, path)
     source = probe(path)
     assert source.rate == 25
-    assert numbers(source) == [n - n % 5 if 50 <= n < 100 else n for n in range(200)]
+    assert numbers(source) == [n - n % 25 if 50 <= n < 100 else n for n in range(200)]
     assert not any(item.damaged for item in decode(source, sound=False))
 
 
@@ -207,7 +210,7 @@ def test_tags_rule_out_commentary_and_other_languages(tmp_path):
     assert probe(path).dialogue_tracks == (1,)
     assert probe(path, language="nl").dialogue_tracks == (2,)
     assert probe(path, audio_track=1).dialogue_tracks == (0,)
-    with pytest.raises(InputError, match="no sound track 4. Choose from 1 to 3"):
+    with pytest.raises(InputError, match=r"no sound track 4\. Choose from 1 to 3"):
         probe(path, audio_track=4)
 
 

@@ -45,10 +45,10 @@ QUESTIONS = {
             ),
         ],
         "credits": ["closing credits: rows of names and job titles", "a list of names in text"],
+        "bars": ["smpte color bars", "a television test card"],
         "card": [
             *("white text on a black background", "a title card with large text", "text"),
             *("a logo with lettering", "a typography graphic with words"),
-            *("smpte color bars", "a television test card"),
             *("a broadcast slate with programme details in text", "a countdown leader clock"),
         ],
     },

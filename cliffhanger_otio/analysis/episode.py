@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError
 from ..media.cues import Cue
 from ..media.source import Source
 from ..media.spans import Floats, Ints
@@ -31,6 +32,10 @@ class AnalysisOptions:
     """Recognise speech where there are no subtitles."""
     allow_truncated: bool = False
     device: str = "auto"
+
+    def __post_init__(self) -> None:
+        if not abs(self.subtitle_offset_s or 0) <= 86400:
+            raise InputError("--subtitle-offset must be a number of seconds, within a day.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -56,6 +61,8 @@ class Footage:
     contrast: Floats
     motion: Floats
     """For each frame, in 0..1: mean luma, its deviation, and its change since the frame before."""
+    hashes: NDArray[np.uint8]
+    """Frames by 8 bytes: the perceptual hash."""
     key_frames: Ints
     """Ascending. At least one lies in each shot, and more in a long shot that changes."""
     embeddings: NDArray[np.float16]

@@ -40,8 +40,10 @@ def load_fingerprints(source: Source) -> Fingerprints:
     return Fingerprints(**cached("fingerprints", _key(source), compute))
 
 
-def store_fingerprints(source: Source, thumbs: NDArray[np.uint8]) -> None:
-    store("fingerprints", _key(source), _arrays(thumbs))
+def store_fingerprints(source: Source, thumbs: NDArray[np.uint8]) -> Fingerprints:
+    arrays = _arrays(thumbs)
+    store("fingerprints", _key(source), arrays)
+    return Fingerprints(**arrays)
 
 
 def to_grey(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -16,7 +16,7 @@ from .picture import ENCODER
 from .sound import SoundMeter, measure_sound
 from .tracks import dialogue_tracks
 
-_VERSION = 1
+_VERSION = 2
 
 
 def load_footage(source: Source, device: str) -> tuple[Source, Footage, str]:
@@ -59,5 +59,5 @@ def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays,
                     f"{source.path}: changed while being read. Let its copy or export finish."
                 )
             seen = watcher.finish()
-    store_fingerprints(source, watcher.thumbs)
+    seen = {**seen, "hashes": store_fingerprints(source, watcher.thumbs).hashes}
     return seen, meter.finish(watcher.frames, source.rate) if meter else None

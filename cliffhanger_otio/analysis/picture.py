@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-import numpy as np
-
 from ..media.scaling import Rgb
 from ..media.spans import Floats
 from .encoders import Encoder, pick_device, pick_dtype
@@ -18,30 +16,33 @@ SIDE = 224
 LOGIT_SCALE = 112.7
 """What the encoder was trained to multiply a similarity by."""
 
-PictureEncoder = Callable[[Sequence[Rgb]], Floats]
+PictureEncoder = Callable[[Rgb], Floats]
 
 _TOKENS = 64
 
 
 @cache
 def load_picture_encoder(device_name: str) -> PictureEncoder:
-    """From pictures of `SIDE` by `SIDE` to vectors of unit length. Loads no text weights."""
+    """From a picture of `SIDE` by `SIDE` to a vector of unit length. Loads no text weights."""
     import torch
     from transformers import SiglipVisionModel
+
+    from . import layers
 
     device = pick_device(device_name)
     dtype = pick_dtype(device)
     network = ENCODER.load(SiglipVisionModel, device, dtype)
-    if dtype == torch.float32:
-        from .int8 import quantise
+    if dtype == torch.bfloat16:
+        layers.pack(network.encoder)
+        network.set_attn_implementation("eager")  # Faster, for one picture's few tokens.
+    elif dtype == torch.float32:
+        layers.quantise(network.encoder)
 
-        quantise(network.encoder)
-
-    def encode(pictures: Sequence[Rgb]) -> Floats:
-        pixels = torch.from_numpy(np.stack(pictures)).to(device).permute(0, 3, 1, 2)
+    def encode(picture: Rgb) -> Floats:
+        pixels = torch.tensor(picture, device=device).permute(2, 0, 1)[None]
         with torch.inference_mode():
             vectors = network((pixels / 127.5 - 1).to(dtype)).pooler_output
-        return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
+        return torch.nn.functional.normalize(vectors.float())[0].cpu().numpy()
 
     return encode
 

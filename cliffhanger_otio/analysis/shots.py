@@ -73,6 +73,7 @@ def _jumps(pictures: _Pictures) -> tuple[Mask, Mask]:
     sure = lit & (change > 3 * others[:, -1] + 3) & (unlikeness > 0.3)
     # The third largest neighbour stands for the motion, where frames are doubled or cuts close.
     possible = (change > 1.6 * others[:, -3] + 3) & (unlikeness > 0.12)
+    possible |= change > 4 * others[:, -1] + 10  # The same pattern, or none, in other colours.
     return sure, (possible | ((change > 30) & (unlikeness > 0.5))) & ~sure
 
 

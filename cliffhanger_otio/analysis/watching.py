@@ -22,16 +22,16 @@ from .shots import CONTEXT, find_cuts
 from .transnet import load_network
 
 _BLOCK_FRAMES = 500
-_BATCH = 4
+_MOST_WAITING = 24
 _MOST_WORKERS = 8
 
 
 class Watcher:
     """Takes frames in order. Apart from its results, it holds under a minute of them."""
 
-    def __init__(self, source: Source, device: str, pool: ThreadPoolExecutor, workers: int):
+    def __init__(self, source: Source, device: str, pool: ThreadPoolExecutor) -> None:
         self._encode, self._network = load_picture_encoder(device), load_network(device)
-        self._pool, self._backlog = pool, workers + 1
+        self._pool = pool
         self._scale = Scaler(source, (SIDE, SIDE))
         self._chooser = KeyFrameChooser(source.rate)
         self._recent: list[Rgb] = []
@@ -41,8 +41,6 @@ class Watcher:
         self._judging: deque[tuple[int, Future[list[int]]]] = deque()
         self._shots = [0]
         self._keys: list[tuple[int, int, float]] = []
-        self._unsent: list[Rgb] = []
-        self._pictures = 0
         self._embeddings: list[Future[Floats]] = []
 
     @property
@@ -67,9 +65,8 @@ class Watcher:
         self._judge(self.frames)
         self._collect(leave=0)
         self._keep(self._chooser.advance([self.frames], self.frames))
-        self._send()
         frames, rows, sharpness = zip(*self._keys, strict=True)
-        embeddings = np.concatenate([batch.result() for batch in self._embeddings])
+        embeddings = np.array([vector.result() for vector in self._embeddings])
         return {
             "shots": np.array(self._shots),
             "key_frames": np.array(frames),
@@ -101,18 +98,10 @@ class Watcher:
     def _keep(self, keys: Iterator[KeyFrame]) -> None:
         for key in keys:
             if key.picture is not None:
-                self._unsent.append(key.picture)
-                self._pictures += 1
-            self._keys.append((key.frame, self._pictures - 1, key.sharpness))
-            if len(self._unsent) == _BATCH:
-                self._send()
-
-    def _send(self) -> None:
-        if self._unsent:
-            self._embeddings.append(self._pool.submit(self._encode, self._unsent))
-            self._unsent = []
-        if len(self._embeddings) > self._backlog:
-            self._embeddings[-self._backlog - 1].result()
+                self._embeddings.append(self._pool.submit(self._encode, key.picture))
+            self._keys.append((key.frame, len(self._embeddings) - 1, key.sharpness))
+            if len(self._embeddings) > _MOST_WAITING:
+                self._embeddings[-_MOST_WAITING].result()
 
 
 @contextmanager
@@ -124,7 +113,7 @@ def watching(source: Source, device: str) -> Iterator[Watcher]:
         workers, initializer=torch.set_num_threads, initargs=(cores // workers,)
     )
     try:
-        yield Watcher(source, device, pool, workers)
+        yield Watcher(source, device, pool)
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(cores)

@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 
 from .. import export
-from ..analysis.analyse import probe_with
 from ..analysis.cache import digest, file_identity
 from ..analysis.episode import AnalysisOptions, Episode
 from ..edit.assemble import assemble, reel
@@ -23,12 +22,10 @@ from ..media.companions import companions, find_episodes, is_subtitle, is_video
 from ..progress import log, task
 from .ledger import Ledger
 from .ranking import Ranker
-from .season import Moment, Outcome, Season
+from .season import Moment, Outcome, Season, best_clips
 from .workers import Scored, cluster_workers, local_workers, score_each
 
 SUMMARY, BEST = "summary", "season-best"
-
-_SEASON_CLIPS = 20
 
 
 def batch(
@@ -70,9 +67,12 @@ def batch(
     ranker = Ranker(ranking, options)
     make_folder(output)
     ledger = Ledger(output, inputs=[*episodes, *ranker.files], force=force)
-    summaries = [output / f"{SUMMARY}.csv", output / f"{SUMMARY}.json"]
-    reels = [output / f"{BEST}{suffix}" for suffix in suffixes]
-    for path in summaries + reels:
+    reports = [output / f"{SUMMARY}{suffix}" for suffix in (".csv", ".json")]
+    reports += [output / f"{BEST}{suffix}" for suffix in suffixes]
+    for path in filter(ledger.is_edited, reports):
+        log.warning("%s: changed since it was written, so it is not brought up to date.", path)
+    reports = [path for path in reports if not ledger.is_edited(path)]
+    for path in reports:
         ledger.check(path)
 
     settings = (version("cliffhanger-otio"), cut, ranking, link, replace(options, device="auto"))
@@ -96,10 +96,12 @@ def batch(
                     outcomes[plan.episode] = job.finish(plan, result, neighbours)
 
     season = Season(tuple(outcomes[episode] for episode in episodes))
-    for path, content in zip(summaries, (season.csv_bytes(), season.json_bytes()), strict=True):
-        ledger.write(path, digest(content), partial(write_atomically, content=content), True)
-    if clips := _best_of(season, link, options):
-        for path in reels:
+    clips = best_clips(season, link, options)
+    for path in reports:
+        if path.stem == SUMMARY:
+            content = season.csv_bytes() if path.suffix == ".csv" else season.json_bytes()
+            ledger.write(path, digest(content), partial(write_atomically, content=content), True)
+        elif clips:
             best = reel(BEST, clips, like=clips[0].source)
             ledger.write(path, digest(clips), partial(export.write, best), True)
     return season
@@ -203,18 +205,3 @@ def _outcome(plan: _Plan, episode: Episode, picks: Sequence[Segment | Clip]) -> 
         moments=tuple(sorted(found, key=lambda moment: moment.rank)),
         outputs=plan.outputs,
     )
-
-
-def _best_of(season: Season, link: LinkOptions, options: AnalysisOptions) -> list[Clip]:
-    """The season's highest scores in story order, with no episode taking over."""
-    drafted = [outcome for outcome in season.episodes if outcome.status == "drafted"]
-    each = max(3, _SEASON_CLIPS // max(1, len(drafted)))
-    found = [(m, number) for number, outcome in enumerate(drafted) for m in outcome.moments[:each]]
-    best = sorted(found, key=lambda pair: -pair[0].score)[:_SEASON_CLIPS]
-    sources = {}
-    for number in {number for _, number in best}:
-        source = probe_with(drafted[number].source, options)
-        sources[number] = linked_source(replace(source, frames=drafted[number].frames or 1), link)
-    ranked = [(number, replace(m, rank=rank)) for rank, (m, number) in enumerate(best, 1)]
-    ranked.sort(key=lambda pair: (pair[0], pair[1].span))
-    return [moment.clip(sources[number]) for number, moment in ranked]

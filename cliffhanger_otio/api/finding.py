@@ -7,7 +7,7 @@ from .. import export
 from ..analysis.episode import AnalysisOptions, Episode
 from ..edit.assemble import reel
 from ..edit.linking import linked_source
-from ..edit.material import usable_frames
+from ..edit.material import allowed_frames
 from ..edit.options import LinkOptions, RankOptions
 from ..edit.ranking import Segment
 from ..edit.relevance import check_query, relevance
@@ -43,7 +43,7 @@ def find(
         RankOptions(top=top),
     )
     check_query(query)
-    targets, inputs = as_paths(outputs), open_all(episodes, options)
+    targets, inputs = as_paths(outputs), open_all(dict.fromkeys(as_paths(episodes)), options)
     if targets:
         sources = [linked_source(video, link) for video in videos(inputs)]
         check_targets(targets, inputs, sources, force=force)
@@ -68,8 +68,9 @@ def find(
 def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> Iterator[Hit]:
     streams = relevance(episode, query, device=device)
     fused = streams.pop("fused")
-    undamaged = usable_frames(episode, (), ())[-1:]
-    candidates, _ = find_candidates(episode, fused, undamaged, ranking.lengths_s)
+    candidates, _ = find_candidates(
+        episode, fused, [allowed_frames(episode)], ranking, least_flash_s=0
+    )
     pictured: set[int] = set()
     for candidate in candidates:
         if candidate.score < _WEAKEST:

@@ -22,25 +22,42 @@ class Ledger:
     def finished(self, output: Path, key: str) -> Any:
         """The notes kept with an output that was made under this key, or else None."""
         record = self._read(output)
-        is_current = record.get("key") == key and record.get("checksum") and output.is_file()
-        return record["notes"] if is_current and not self._force else None
+        is_in_place = output.is_file() and not self._staged(output).exists()
+        return (
+            record["notes"]
+            if record.get("key") == key and is_in_place and not self._force
+            else None
+        )
+
+    def is_edited(self, output: Path) -> bool:
+        """Whether someone has changed a file since it was written here, and it is to be kept."""
+        return bool(self._read(output)) and output.is_file() and not self._may_replace(output)
 
     def check(self, output: Path) -> None:
-        """Refuse to replace a file that someone else made or changed."""
-        record = self._read(output)
-        is_ours = output.is_file() and record and record["checksum"] in (None, _checksum(output))
-        check_output(output, inputs=self._inputs, force=self._force or bool(is_ours))
+        check_output(output, inputs=self._inputs, force=self._may_replace(output))
 
     def write(self, output: Path, key: str, writer: Callable[[Path], None], notes: Any) -> None:
-        if self.finished(output, key) is None:
-            self.check(output)
-            self._record(output, key, None, notes)  # Claimed first, in case of a kill in between.
-            writer(output)
-            self._record(output, key, _checksum(output), notes)
+        """In an order that leaves the truth on record, wherever a kill falls."""
+        if self.finished(output, key) is not None:
+            return
+        self.check(output)
+        staged = self._staged(output)
+        ours = [_checksum(output)] if output.is_file() else []
+        self._record(output, {"checksums": ours})
+        writer(staged)
+        self._record(output, {"key": key, "checksums": [*ours, _checksum(staged)], "notes": notes})
+        staged.replace(output)
 
-    def _record(self, output: Path, key: str, checksum: str | None, notes: Any) -> None:
-        record = {"version": _VERSION, "key": key, "checksum": checksum, "notes": notes}
-        write_atomically(self._records / f"{output.name}.json", json.dumps(record).encode())
+    def _may_replace(self, output: Path) -> bool:
+        ours = self._read(output).get("checksums", ())
+        return self._force or (output.is_file() and _checksum(output) in ours)
+
+    def _staged(self, output: Path) -> Path:
+        return self._records / f"staged-{output.name}"
+
+    def _record(self, output: Path, fields: dict[str, Any]) -> None:
+        content = json.dumps({"version": _VERSION, **fields}).encode()
+        write_atomically(self._records / f"{output.name}.json", content)
 
     def _read(self, output: Path) -> dict[str, Any]:
         try:

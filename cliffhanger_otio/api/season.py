@@ -3,13 +3,21 @@
 import csv
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from ..analysis.analyse import probe_with
+from ..analysis.episode import AnalysisOptions
+from ..edit.cut import Clip
+from ..edit.linking import linked_source
+from ..edit.options import LinkOptions
 from ..edit.ranking import Segment
+from ..edit.repeats import without_repeats
 from ..export.spreadsheet import literal
 from ..media.timecode import Span
+
+_SEASON_CLIPS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,3 +93,20 @@ class Season:
             cells = best[0] if best else ("", "", "")
             writer.writerow([name, outcome.status, len(outcome.moments), *cells, error])
         return table.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def best_clips(season: Season, link: LinkOptions, options: AnalysisOptions) -> list[Clip]:
+    """The season's highest scores in story order, with no episode taking over."""
+    drafted = [outcome for outcome in season.episodes if outcome.status == "drafted"]
+    each = max(3, _SEASON_CLIPS // max(1, len(drafted)))
+    found = [(m, number) for number, outcome in enumerate(drafted) for m in outcome.moments[:each]]
+    found.sort(key=lambda pair: -pair[0].score)
+    fresh = set(map(id, without_repeats(moment for moment, _ in found)))
+    best = [pair for pair in found if id(pair[0]) in fresh][:_SEASON_CLIPS]
+    sources = {}
+    for number in {number for _, number in best}:
+        source = probe_with(drafted[number].source, options)
+        sources[number] = linked_source(replace(source, frames=drafted[number].frames or 1), link)
+    ranked = [(number, replace(m, rank=rank)) for rank, (m, number) in enumerate(best, 1)]
+    ranked.sort(key=lambda pair: (pair[0], pair[1].span))
+    return [moment.clip(sources[number]) for number, moment in ranked]

@@ -91,7 +91,10 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
             timeout=_IDLE_WORKER_S,
             initializer=signal.signal,
             initargs=(signal.SIGINT, signal.SIG_IGN),
-            env={"OMP_NUM_THREADS": str(max(1, cores // count))},
+            env={
+                "OMP_NUM_THREADS": str(max(1, cores // count)),
+                "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",  # Or it takes the encoders for a leak.
+            },
         )
         pools.add(pool)
         return pool.submit(*call)

@@ -1,7 +1,9 @@
 """The `cliffhanger` command: one thin module for each subcommand, over the Python API."""
 
 import importlib
+import io
 import os
+import sys
 from collections.abc import Sequence
 
 import click
@@ -38,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. CLIFFHANGER_DEBUG=1 shows tracebacks."""
     from .terminal import messages, show_error
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it is not Unicode.
+        sys.stdout.reconfigure(errors="replace")
     try:
         with messages():
             return int(_cliffhanger.main(arguments, "cliffhanger", standalone_mode=False) or 0)

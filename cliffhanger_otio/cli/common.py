@@ -34,7 +34,7 @@ _ANALYSIS_OPTIONS = {
     "subtitle_offset_s": click.option(
         "--subtitle-offset",
         "subtitle_offset_s",
-        type=click.FloatRange(-86400, 86400),
+        type=float,
         metavar="SECONDS",
         help="Move the subtitles later by this much, in place of automatic alignment.",
     ),

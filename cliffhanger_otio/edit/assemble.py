@@ -23,7 +23,9 @@ def assemble(
     """`sources` holds the file to link to for each ranking."""
     picks = shortlist(rankings, options)
     if options.duration_s:
-        chosen = _fill_slot(picks, sources, options.duration_s)
+        top = rankings[0].options.top
+        pool = [pick for index, pick in enumerate(picks) if not top or index < top or pick.kept]
+        chosen = _fill_slot(pool, sources, options.duration_s)
     else:
         frames = sum(ranking.episode.frames for ranking in rankings)
         count = rankings[0].how_many([pick.candidate for pick in picks], frames)
@@ -70,17 +72,16 @@ def _fill_slot(picks: Sequence[Pick], sources: Sequence[Source], duration_s: flo
     frames = round(duration_s * nominal(rate))
     chosen = fit(picks, frames, rate)
     if not chosen:
-        what = "the kept clips do not fit" if picks[0].kept else "no clip fits"
-        remedy = "keep fewer" if picks[0].kept else "lower --min-length"
-        raise InputError(
-            f"{sources[0].path}: {what} into {duration_s:g} s. Raise --duration, or {remedy}."
-        )
+        what = "the kept clips do not fit" if picks[0].kept else "no whole clip fits"
+        raise InputError(f"{sources[0].path}: {what} into {duration_s:g} s. Raise --duration.")
     filled = sum(frames_at(p.span.frames, p.ranking.episode.rate, rate) for p in chosen)
     if filled < frames:
         log.warning(
-            "The material cannot fill %g s: the cut is %d frames short, at %.1f s. "
-            "Add episodes, or lower --spoiler-guard.",
+            "The material cannot fill %g s: the cut is %d frames short, at %.1f s. %s",
             *(duration_s, frames - filled, filled / nominal(rate)),
+            "Add episodes, or lower --spoiler-guard."
+            if len(chosen) == len(picks)
+            else "No set of whole lines adds up to it.",
         )
     return chosen
 

@@ -11,7 +11,7 @@ from .edges import Room
 from .selection import Pick
 
 _SOLVED_S = 90
-_FEWEST_CONSIDERED = 40
+_FEWEST_CONSIDERED = 60
 _COST_OF_STRAIN = 0.25
 
 

@@ -1,6 +1,7 @@
 """Where a clip may start and end: outside spoken lines, and leaving no flash of another shot."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -49,50 +50,63 @@ class Room:
         return Room(starts, ends, self.ideal, self.shortest, self.longest)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """Lengths are in frames."""
+
+    shortest: int
+    longest: int
+    longest_cue: int
+    """A subtitle cannot be parted, so one alone may run over `longest`."""
+    least_flash_s: float = FLASH_S / 2
+    """How short a piece of a shot may get, for a line that would otherwise be lost."""
+    careful: bool = True
+    """If not, any frame will do: the last resort for a file that allows no clip."""
+
+
 class Edges:
-    def __init__(self, episode: Episode, shortest: int, longest: int, *, careful: bool) -> None:
-        """Unless `careful`, any frame will do: the last resort for a file that allows no clip."""
-        self.shortest, self.longest = shortest, longest
-        self._frames = {
-            seconds: to_frames(seconds, episode.rate)
-            for seconds in (FLASH_S, AIR_BEFORE_S, AIR_AFTER_S, _SNAP_TO_CUT_S, _REACH_S)
-        }
-        self.lines = _lines(episode, longest) if careful else []
-        self.spoken = to_mask(self.lines, episode.frames)
-        before, after = self._frames[AIR_BEFORE_S], self._frames[AIR_AFTER_S]
+    def __init__(self, episode: Episode, rules: Rules) -> None:
+        self.rules = rules
+        self._frames = partial(to_frames, rate=episode.rate)
+        self.lines = _lines(episode, rules.longest) if rules.careful else []
+        self._spoken = to_mask(self.lines, episode.frames)
+        before, after = self._frames(AIR_BEFORE_S), self._frames(AIR_AFTER_S)
         with_air = (Span(line.start - before, line.end + after) for line in self.lines)
         self.wordless = ~to_mask(with_air, episode.frames)
-        footage = episode.footage if careful else None
+        footage = episode.footage if rules.careful else None
         self.shots = footage.shot_spans if footage else [Span(0, episode.frames)]
-        cuts, flash = [shot.start for shot in self.shots[1:]], self._frames[FLASH_S]
-        self._cuts = np.array(cuts, np.int64)
-        self._may_start = ~to_mask((Span(c - flash + 1, c) for c in cuts), episode.frames + 1)
-        self._may_end = ~to_mask((Span(c + 1, c + flash) for c in cuts), episode.frames + 1)
+        self._cuts = np.array([shot.start for shot in self.shots[1:]], np.int64)
 
-    def around_lines(self, lines: Span, free: Mask) -> Room:
-        before, after = self._clear(lines, free, ~self.spoken[self._surroundings(lines).slice])
-        # Subtitles are not exact to the frame, so keep off them where the pause allows.
-        start = Span(lines.start - before + (before > 3), lines.start - min(2, before // 2) + 1)
-        end = Span(lines.end + min(2, after // 2), lines.end + after - (after > 3) + 1)
-        ideal = Span(
-            lines.start - min(self._frames[AIR_BEFORE_S], before // 2),
-            lines.end + min(self._frames[AIR_AFTER_S], (after + 1) // 2),
-        )
-        snap = self._frames[_SNAP_TO_CUT_S]
+    def around_lines(self, lines: Span, free: Mask, flash_s: float) -> Room:
+        before, after = self._clear(lines, free, ~self._spoken[self._surroundings(lines).slice])
+        start = Span(lines.start - before, lines.start + 1)
+        end = Span(lines.end, lines.end + after + 1)
+        snap = self._frames(_SNAP_TO_CUT_S)
         opening = self._cuts_in(Span(max(start.start, lines.start - snap), start.end))
         closing = self._cuts_in(Span(end.start, min(end.end, lines.end + snap)))
-        ideal = Span(max(opening, default=ideal.start), min(closing, default=ideal.end))
-        return self._room(start, end, ideal)
+        air_before = min(self._frames(AIR_BEFORE_S), before // 2)
+        air_after = min(self._frames(AIR_AFTER_S), (after + 1) // 2)
+        ideal = Span(
+            max(opening, default=lines.start - air_before),
+            min(closing, default=lines.end + air_after),
+        )
+        starts, ends = self._without_flashes(start, end, flash_s)
+        starts = self._off_the_words(starts, lines.start, start.start)
+        ends = self._off_the_words(ends, lines.end, end.end - 1)
+        is_long_cue = self.rules.longest < lines.frames
+        longest = self.rules.longest_cue if is_long_cue else self.rules.longest
+        return Room(starts, ends, ideal, self.rules.shortest, longest)
 
     def around_picture(self, piece: Span, free: Mask) -> Room:
         middle = (piece.start + piece.end) // 2
         before, after = self._clear(piece, free, self.wordless[self._surroundings(piece).slice])
         start, end = Span(piece.start - before, middle + 1), Span(middle + 1, piece.end + after + 1)
-        return self._room(start, end, piece)
+        starts, ends = self._without_flashes(start, end, FLASH_S)
+        return Room(starts, ends, piece, self.rules.shortest, self.rules.longest)
 
     def _surroundings(self, span: Span) -> Span:
-        reach = max(self._frames[_REACH_S], self.shortest - span.frames)
-        return Span(max(0, span.start - reach), min(len(self.spoken), span.end + reach))
+        reach = max(self._frames(_REACH_S), self.rules.shortest - span.frames)
+        return Span(max(0, span.start - reach), min(len(self._spoken), span.end + reach))
 
     def _clear(self, span: Span, free: Mask, quiet: Mask) -> tuple[int, int]:
         """How many frames on each side are both free and quiet."""
@@ -106,10 +120,21 @@ class Edges:
         cuts: list[int] = self._cuts[slice(*np.searchsorted(self._cuts, span))].tolist()
         return cuts
 
-    def _room(self, start: Span, end: Span, ideal: Span) -> Room:
-        starts = start.start + np.flatnonzero(self._may_start[start.slice])
-        ends = end.start + np.flatnonzero(self._may_end[end.slice])
-        return Room(starts, ends, ideal, self.shortest, self.longest)
+    def _without_flashes(self, start: Span, end: Span, flash_s: float) -> tuple[Ints, Ints]:
+        flash = self._frames(flash_s)
+        starts, ends = np.arange(*start), np.arange(*end)
+        for cut in self._cuts_in(Span(start.start, start.end + flash)):
+            starts = starts[(starts >= cut) | (starts <= cut - flash)]
+        for cut in self._cuts_in(Span(end.start - flash, end.end)):
+            ends = ends[(ends <= cut) | (ends >= cut + flash)]
+        return starts, ends
+
+    def _off_the_words(self, edges: Ints, line_edge: int, far_edge: int) -> Ints:
+        """Subtitles are not exact to the frame, so keep clear of them where there is a choice."""
+        is_clear = (np.abs(edges - line_edge) >= 2) & (edges != far_edge)
+        for cut in self._cuts_in(Span(min(line_edge, far_edge), max(line_edge, far_edge) + 1)):
+            is_clear |= edges == cut
+        return edges[is_clear] if is_clear.any() and abs(far_edge - line_edge) > 3 else edges
 
 
 def _lines(episode: Episode, longest: int) -> list[Span]:

@@ -64,4 +64,4 @@ def _parse_rule(rule: str) -> tuple[Path, PurePath]:
         )
     is_windows = bool(match[3])
     there = PureWindowsPath(match[2] + "\\") if is_windows else PurePosixPath(match[2])
-    return Path(match[1]).expanduser().resolve(), there
+    return absolute(match[1]).resolve(), there

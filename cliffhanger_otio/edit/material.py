@@ -1,22 +1,24 @@
 """Which frames of an episode are programme, and so may go into a promo."""
 
-import itertools
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..analysis.concepts import chance_of
 from ..analysis.episode import Episode, Footage
 from ..errors import InputError
-from ..media.spans import Mask, runs, to_mask
+from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
 from ..media.timecode import Clock, Span, to_frames
 
 _FLAT_CONTRAST = 0.008
 _DARK, _DARK_CONTRAST = 0.03, 0.02
-_STILL_MOTION = 0.0005
-_SCENE = 0.75
-_MOST_GRAPHICS = 0.6
+_STILL_MOTION, _STILL_FRAMES = 0.001, 9
+_FADE_FRAMES = 15
+_CARD = 0.25
+_MOST_CARDS = 0.6
 _CREDITS_GAP_S, _CREDITS_FROM = 20, 0.7
 _ENDLESS = 10**9
 
@@ -38,17 +40,25 @@ def parse_ranges(ranges: Sequence[str], clock: Clock) -> list[Span]:
     return spans
 
 
-def usable_frames(episode: Episode, inserts: Iterable[Span], skipped: Iterable[Span]) -> list[Mask]:
+def allowed_frames(episode: Episode, skipped: Iterable[Span] = ()) -> Mask:
+    """All but those that are skipped or damaged, which never go into a cut."""
+    damaged = episode.footage.damaged.tolist() if episode.footage else []
+    return ~to_mask([*skipped, *(Span(*span) for span in damaged)], episode.frames)
+
+
+def programme_frames(episode: Episode, inserts: Iterable[Span]) -> list[Mask]:
     """The programme, and then ever more of the file, for when that holds no clip."""
-    allowed = ~to_mask(skipped, episode.frames)
+    everything = np.ones(episode.frames, dtype=bool)
     original = ~to_mask(inserts, episode.frames)
     footage = episode.footage
     if footage is None:
-        return [allowed & original, allowed]
-    allowed &= ~to_mask((Span(*span) for span in footage.damaged.tolist()), episode.frames)
-    lit = allowed & ~_blank(footage)
-    graphics = _graphics(footage, to_frames(_CREDITS_GAP_S, episode.rate))
-    return [lit & original & ~graphics, lit & original, lit, allowed]
+        return [original, everything]
+    lit = ~_blank(footage)
+    shown = lit & ~_bars(footage)
+    cards = _cards(footage, to_frames(_CREDITS_GAP_S, episode.rate))
+    if (cards & shown).sum() > _MOST_CARDS * shown.sum():  # That is how this show looks.
+        cards[:] = False
+    return [shown & original & ~cards, shown & original, shown, lit, everything]
 
 
 def spoilers_from(programme: Mask, percent: float) -> int:
@@ -61,18 +71,29 @@ def spoilers_from(programme: Mask, percent: float) -> int:
 
 def _blank(footage: Footage) -> Mask:
     dark = (footage.brightness < _DARK) & (footage.contrast < _DARK_CONTRAST)
-    return np.asarray(dark | (footage.contrast < _FLAT_CONTRAST))
+    is_colourless = np.abs(footage.brightness - 0.5) > 0.4
+    blank = dark | (is_colourless & (footage.contrast < _FLAT_CONTRAST))
+    # The dim end of a fade goes with the black.
+    brightest = sliding_window_view(np.pad(footage.brightness, _FADE_FRAMES), 2 * _FADE_FRAMES + 1)
+    dim = runs(dark | (footage.brightness < brightest.max(axis=1) / 3))
+    return np.asarray(blank | to_mask((s for s in dim if dark[s.slice].any()), footage.frames))
 
 
-def _graphics(footage: Footage, credits_gap: int) -> Mask:
-    """Bars, slates, titles and credits."""
-    found = (chance_of("scene", "material", footage.embeddings) < _SCENE)[footage.key_of_frame]
-    if found.mean() > _MOST_GRAPHICS:  # That is how this show looks: only frozen cards can be told.
-        still = [np.median(footage.motion[s.slice]) < _STILL_MOTION for s in footage.shot_spans]
-        return np.asarray(found & np.array(still)[footage.shot_of_frame])
+def _bars(footage: Footage) -> Mask:
+    is_still = moving_mean(footage.motion > _STILL_MOTION, _STILL_FRAMES) < 0.5
+    return np.asarray(is_still & (_chance(footage, "bars") > 0.5))
+
+
+def _cards(footage: Footage, credits_gap: int) -> Mask:
+    """Slates, titles and credits."""
+    credits = _chance(footage, "credits")
+    found = credits + _chance(footage, "card") > _CARD
     # End credits run over pictures too, so what lies between two of their cards goes with them.
-    credits = (chance_of("credits", "material", footage.embeddings) > 0.5)[footage.key_of_frame]
-    rolls = [span for span in runs(credits) if span.start > _CREDITS_FROM * footage.frames]
-    for roll, following in itertools.pairwise(rolls):
+    rolls = [span for span in runs(credits > 0.5) if span.start > _CREDITS_FROM * footage.frames]
+    for roll, following in pairwise(rolls):
         found[roll.start : following.end] |= following.start - roll.end < credits_gap
     return np.asarray(found)
+
+
+def _chance(footage: Footage, answer: str) -> Floats:
+    return chance_of(answer, "material", footage.embeddings)[footage.key_of_frame]

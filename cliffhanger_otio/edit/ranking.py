@@ -15,11 +15,12 @@ from ..media.timecode import Span, to_frames
 from ..progress import log
 from ..scoring.scores import Scores
 from .cut import Clip
-from .material import parse_ranges, spoilers_from, usable_frames
+from .material import allowed_frames, parse_ranges, programme_frames, spoilers_from
 from .options import RankOptions
 from .reasons import Reasons
 from .relevance import relevance
-from .segments import Candidate, find_candidates, without_repeats
+from .repeats import without_repeats, without_replays
+from .segments import Candidate, find_candidates
 
 _FEWEST, _MOST, _LARGEST_SHARE = 8, 12, 0.35
 _LEAN = 0.4
@@ -134,15 +135,18 @@ def rank_segments(
         log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
     if about is not None:
         curve = _lean(curve, about)
-    usable = usable_frames(episode, inserts, parse_ranges(options.skip, episode.clock))
-    candidates, programme = find_candidates(episode, curve, usable, options.lengths_s)
+    programme = programme_frames(episode, inserts)
+    allowed = allowed_frames(episode, parse_ranges(options.skip, episode.clock))
+    candidates, tier = find_candidates(episode, curve, [p & allowed for p in programme], options)
+    # Skipping the end moves the ending earlier. Skipping anything else does not move it.
+    body = programme[tier] & np.logical_or.accumulate(allowed[::-1])[::-1]
     return Ranking(
         episode=episode,
         scores=scores,
         options=options,
         curve=curve,
-        candidates=list(without_repeats(candidates)),
-        ending=spoilers_from(programme, options.spoiler_percent),
+        candidates=list(without_replays(without_repeats(candidates), episode)),
+        ending=spoilers_from(body, options.spoiler_percent),
         reasons=Reasons(episode, scores, moods, about),
     )
 

@@ -1,20 +1,20 @@
 """From a score for each frame to every segment that could be a clip, best first."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..analysis.episode import Episode
 from ..media.spans import Floats, Mask, runs
 from ..media.timecode import Span, to_frames
-from .edges import FLASH_S, Edges, Room
+from .edges import FLASH_S, Edges, Room, Rules
+from .material import spoilers_from
+from .options import RankOptions
 
-_PIECE_S = 3
+_PIECE_S, _PLENTY_S = 3, 30
 _JOIN_PAUSE_S, _JOINED_S, _JOIN_SCORE = 1, 6, 0.93
-_PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,35 +26,42 @@ class Candidate:
 
 
 def find_candidates(
-    episode: Episode, scores: Floats, usable: Sequence[Mask], lengths_s: tuple[float, float]
-) -> tuple[list[Candidate], Mask]:
-    """The candidates within the first of `usable` that holds any, and that mask."""
-    shortest, longest = (seconds * episode.rate for seconds in lengths_s)
+    episode: Episode,
+    scores: Floats,
+    usable: Sequence[Mask],
+    options: RankOptions,
+    *,
+    least_flash_s: float = Rules.least_flash_s,
+) -> tuple[list[Candidate], int]:
+    """The candidates within the first of `usable` that holds any, and that mask's index."""
+    shortest_s, longest_s = options.lengths_s
     most = max((run.frames for run in runs(usable[-1])), default=1)
-    shortest = max(1, min(int(np.ceil(shortest - 1e-6)), most))
-    longest = max(shortest, int(longest + 1e-6))
+    shortest = max(1, min(int(np.ceil(shortest_s * episode.rate - 1e-6)), most))
+    longest = max(shortest, int(longest_s * episode.rate + 1e-6))
     if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
-        whole = Edges(episode, most, most, careful=False)
-        if found := _Search(episode, scores, usable[-1], whole).run():
-            return found, usable[-1]
-    for careful in (True, False):
-        edges = Edges(episode, shortest, longest, careful=careful)
-        for mask in usable:
-            if found := _Search(episode, scores, mask, edges).run():
-                return found, mask
-    return [], usable[0]
+        whole = Edges(episode, Rules(shortest=most, longest=most, longest_cue=most, careful=False))
+        return _Search(episode, scores, usable[-1], whole).run(), len(usable) - 1
+    rules = Rules(
+        shortest=shortest,
+        longest=longest,
+        longest_cue=longest if options.max_length_s else 3 * longest,
+        least_flash_s=least_flash_s,
+    )
+    for attempt in (rules, replace(rules, least_flash_s=0), replace(rules, careful=False)):
+        edges = Edges(episode, attempt)
+        for index, mask in enumerate(usable):
+            found = _Search(episode, scores, mask, edges).run()
+            if found and (not attempt.careful or _is_useful(found, mask, episode)):
+                return found, index
+            if found:
+                break
+    return [], 0
 
 
-def without_repeats(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Leave out each one whose words a better one has said."""
-    said: set[tuple[str, ...]] = set()
-    for candidate in candidates:
-        words = re.findall(r"\w+", candidate.text.casefold())
-        count = max(1, len(words) - _PHRASE_WORDS + 1)
-        phrases = {tuple(words[i : i + _PHRASE_WORDS]) for i in range(count)}
-        if not words or len(phrases & said) < _REPEATED_SHARE * len(phrases):
-            said |= phrases
-            yield candidate
+def _is_useful(found: Sequence[Candidate], usable: Mask, episode: Episode) -> bool:
+    """Not so where, of plenty of material, only a scrap of the ending could be cut cleanly."""
+    ending = spoilers_from(usable, RankOptions.spoiler_percent)
+    return usable.sum() < _PLENTY_S * episode.rate or any(c.span.end <= ending for c in found)
 
 
 class _Search:
@@ -70,7 +77,11 @@ class _Search:
         seeds += [(float(self._scores[piece.slice].mean()), piece) for piece in self._pieces()]
         found = []
         for score, seed in sorted(seeds, key=lambda pair: -pair[0]):
-            room = self._grow_picture(seed) if isinstance(seed, Span) else self._grow_line(seed)
+            if isinstance(seed, Span):
+                room = self._grow_picture(seed)
+            else:
+                least_s = self._edges.rules.least_flash_s
+                room = self._grow_line(seed, FLASH_S) or self._grow_line(seed, least_s)
             if room and (span := room.best()):
                 self._free[span.slice] = False
                 text = " ".join(self._episode.cues[cue].text for cue in self._cues_in(span))
@@ -78,8 +89,11 @@ class _Search:
         return found
 
     def _cues_in(self, span: Span) -> range:
-        """Those that start there."""
-        return range(*(bisect_left(self._episode.cue_spans, (edge,)) for edge in span))
+        """Those that start there, and the one before if the span cuts into it."""
+        cues = self._episode.cue_spans
+        first, end = (bisect_left(cues, (edge,)) for edge in span)
+        is_cut_into = first and not self._edges.rules.careful and cues[first - 1].end > span.start
+        return range(first - bool(is_cut_into), end)
 
     def _score_line(self, line: Span) -> float:
         cues = [self._episode.cue_spans[cue] for cue in self._cues_in(line)] or [line]
@@ -87,13 +101,15 @@ class _Search:
 
     def _pieces(self) -> Iterator[Span]:
         rate = self._episode.rate
-        if self._episode.footage is None and self._edges.lines:
+        if self._episode.footage is None and self._edges.rules.careful:
             return
         wordless = self._free & self._edges.wordless
-        length = np.clip(to_frames(_PIECE_S, rate), self._edges.shortest, self._edges.longest)
+        length = np.clip(
+            to_frames(_PIECE_S, rate), self._edges.rules.shortest, self._edges.rules.longest
+        )
         for shot in self._edges.shots:
             for run in runs(wordless[shot.slice]):
-                if run.frames >= min(to_frames(FLASH_S, rate), self._edges.shortest):
+                if run.frames >= min(to_frames(FLASH_S, rate), self._edges.rules.shortest):
                     count = max(1, round(run.frames / length))
                     ends = [
                         shot.start + run.start + run.frames * i // count for i in range(count + 1)
@@ -107,19 +123,19 @@ class _Search:
         start, end = max(left, key=lambda run: run.frames)
         return self._edges.around_picture(Span(piece.start + start, piece.start + end), self._free)
 
-    def _grow_line(self, index: int) -> Room | None:
+    def _grow_line(self, index: int, flash_s: float) -> Room | None:
         """Add neighbouring lines that are nearly as good, or that it takes to get clean edges."""
         lines, rate = self._edges.lines, self._episode.rate
         held: tuple[int, int] | None = (index, index)
         fitting = None
-        while held and self._is_available(self._hull(held)):
-            room = self._edges.around_lines(self._hull(held), self._free)
+        while held and self._is_available(held):
+            room = self._edges.around_lines(self._hull(held), self._free, flash_s)
             first, last = held
             options = [(first - 1, (first - 1, last)), (last + 1, (first, last + 1))]
             options = [
                 (added, wider)
                 for added, wider in options
-                if 0 <= added < len(lines) and self._is_available(self._hull(wider))
+                if 0 <= added < len(lines) and self._is_available(wider)
             ]
             if room.best():
                 fitting = room
@@ -141,5 +157,7 @@ class _Search:
     def _hull(self, held: tuple[int, int]) -> Span:
         return Span(self._edges.lines[held[0]].start, self._edges.lines[held[1]].end)
 
-    def _is_available(self, span: Span) -> bool:
-        return span.frames <= self._edges.longest and bool(self._free[span.slice].all())
+    def _is_available(self, held: tuple[int, int]) -> bool:
+        span, rules = self._hull(held), self._edges.rules
+        longest = rules.longest_cue if held[0] == held[1] else rules.longest
+        return span.frames <= longest and bool(self._free[span.slice].all())

@@ -11,7 +11,8 @@ from ..media.timecode import Span
 from ..progress import log
 from .options import CutOptions
 from .ranking import Ranking
-from .segments import Candidate, without_repeats
+from .repeats import without_repeats
+from .segments import Candidate
 
 _CONSIDERED = 150
 _ALIKE, _IDENTICAL = 0.85, 0.96

@@ -15,6 +15,7 @@ from .quotes import quoted_lines, quoted_pictures
 
 _ANNOUNCED_WITHIN_S = {"recap": 60, "preview": 10}
 """A recap may begin with older episodes than the one that it is compared with."""
+_TITLES_SHARE, _TITLES_S = 0.35, 180
 _SLIVER_S = 1.0
 _FEWEST_CLIPS = 2
 _FEWEST_CLIPS_ALONE = 3
@@ -62,6 +63,9 @@ def _shared(
     titles = [*filter(quoting.is_titles, ours), *map(flipped, filter(quoted.is_titles, theirs))]
     theirs = list(map(flipped, theirs))
     shared = [run for run in ours + theirs if run not in titles]
+    longest = min(_TITLES_SHARE * episode.frames, to_frames(_TITLES_S, episode.rate))
+    if any(run.promo_span.frames > longest for run in titles):
+        return [], []  # No titles run so long. This is another version of the same episode.
     zone, far_zone = (opening, closing) if kind == "recap" else (closing, opening)
     clips = [
         clip

@@ -9,7 +9,7 @@ from ..media.timecode import Span, to_frames
 
 Kind = Literal["recap", "preview", "titles"]
 
-VERSION = 1
+VERSION = 2
 """Of the cached results of tracing, and of the inserts found from them."""
 _OPENING_S, _CLOSING_S = 240, 180
 

@@ -14,6 +14,8 @@ from .match import Match, extent
 _LONGEST_GAP_S = 4.0
 """Between two clips of one montage: a card, or a clip that was not traced."""
 _LEAST_COVERED = 0.6
+_LEAST_ALIKE = 0.77
+"""Different pictures under one burnt-in counter reach about 0.7."""
 _SURE_TITLES_S = 10.0
 _AT_CUT_FRAMES = 2
 
@@ -62,13 +64,28 @@ class Quoting:
             return False
         if not self.by_picture:  # A host says the same things every week, over new pictures.
             lines = sum(bool(span.overlap(run.promo_span)) for span in self.episode.cue_spans)
-            return is_early[0] and (apart_s < 0.2 or (lines > 3 and length_s >= _SURE_TITLES_S))
+            is_long = lines > 3 and length_s >= _SURE_TITLES_S
+            return (
+                is_early[0] and run.similarity > 0.99 and (is_long or (lines > 1 and apart_s < 0.2))
+            )
+        if not self._is_same_render(run):
+            return False
         if length_s >= _SURE_TITLES_S or (apart_s < 0.2 and length_s >= 1):
             return True
         # Short titles move with the length of the recap before them, but are always whole shots.
         whole_shots = all(_ends_at_cuts(episode, span) == 2 for episode, span in sides)
         is_sequence = starts_s[1] < 0.2 or _cuts_inside(self.episode, run.promo_span) > 0
         return is_early[0] and whole_shots and is_sequence and length_s >= whole_s / 50
+
+    def _is_same_render(self, run: Match) -> bool:
+        """Two pictures can share a burnt-in timecode or a layout, and differ all the same."""
+        ours, theirs = self.episode.footage, self.source.footage
+        if ours is None or theirs is None:
+            return True
+        here, there = (
+            np.linspace(*span, 20, endpoint=False, dtype=int) for span in (run.promo_span, run.span)
+        )
+        return bool(np.median(np.abs(ours.brightness[here] - theirs.brightness[there])) < 0.005)
 
     def is_the_copy(self, match: Match, shared: Sequence[Match]) -> bool:
         """Whether a clip looks more like a quotation here than at its source.
@@ -92,7 +109,10 @@ class Quoting:
             here = extent(clip.promo_span for clip in group)
             there_s = to_seconds(extent(clip.span for clip in group).frames, self.source.rate)
             scattered = len(group) == 1 or there_s > 1.2 * self._seconds(here.frames)
-            if scattered and self._covered(group, here) >= _LEAST_COVERED:
+            is_alike = np.median([clip.similarity for clip in group]) >= _LEAST_ALIKE
+            are_shots = np.mean([_ends_at_cuts(self.episode, c.promo_span) for c in group]) > 1.75
+            is_sure = is_alike or (are_shots and len(group) > 2)
+            if scattered and is_sure and self._covered(group, here) >= _LEAST_COVERED:
                 yield group
 
     def _covered(self, group: Sequence[Match], whole: Span) -> float:

@@ -19,7 +19,6 @@ THUMB_WIDTH, THUMB_HEIGHT = 48, 27
 SAMPLE_RATE = 16000
 
 _SOUND_CHUNK = 10 * SAMPLE_RATE
-_ROUGH_FROM_HEIGHT = 720
 
 
 @dataclass(frozen=True)
@@ -43,9 +42,7 @@ def decode(
             )
             for position in (source.dialogue_tracks if sound else ())
         }
-        pictures = PictureDecoder(
-            picture_stream(container, source), source, rough=source.height >= _ROUGH_FROM_HEIGHT
-        )
+        pictures = PictureDecoder(picture_stream(container, source), source, rough=True)
         shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
             track = tracks.get(packet.stream.index)

@@ -11,6 +11,7 @@ from .extent import has_picture_times
 from .source import Source
 from .timecode import Span
 
+_LARGE_HEIGHT = 720
 _WILD_JUMP_S = 10
 _WILD_PICTURES_TOLERATED = 60
 
@@ -28,17 +29,21 @@ class PictureDecoder:
     """Turns a stream's packets into pictures that cover the grid without gap or overlap."""
 
     def __init__(self, stream: av.VideoStream, source: Source, *, rough: bool = False) -> None:
-        """`rough` leaves out deblocking, which does not show once a large picture is shrunk."""
+        """`rough` leaves out deblocking, which does not show once a large picture is shrunk.
+
+        A small picture keeps it where others are predicted from it, or the errors would add up.
+        """
         self._source = source
         self._context = stream.codec_context
         self._context.thread_type = "AUTO"
         self._context.options = {"max_pixels": str(MAX_PIXELS)}
         if rough:
-            self._context.options["skip_loop_filter"] = "all"
+            is_large = source.height >= _LARGE_HEIGHT
+            self._context.options["skip_loop_filter"] = "all" if is_large else "noref"
         tick = stream.time_base or 1 / source.rate
         self._frames_per_tick = float(tick * source.rate)
         self._first_tick = float(source.first_picture_s / tick)
-        self._is_constant = abs((stream.average_rate or 0) / source.rate - 1) < 0.001
+        self._gaps_are_losses = stream.container.format.name in ("mpegts", "mpeg")
         self._is_timed = has_picture_times(stream)
         self._last: Held | None = None
         self._damaged_through = -1
@@ -90,7 +95,7 @@ class PictureDecoder:
         last = self._last
         if last is not None:
             start = max(start, last.span.start)
-            lost = self._is_constant and start - last.span.end > self._source.rate / 2
+            lost = self._gaps_are_losses and start - last.span.end > self._source.rate / 2
             self._in_damage |= lost
             if start > last.span.start:
                 missing = self._in_damage and start > last.span.end

@@ -12,7 +12,8 @@ from .source import Source
 Rgb = NDArray[np.uint8]
 
 _PQ, _HLG = 16, 18  # Transfer characteristics, as numbered in ITU-T H.273.
-_UNSPECIFIED = 2
+_UNSPECIFIED, _BT2020 = 2, 9
+_UNSCALABLE_MATRICES = (8, *range(10, 18))
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
 )
@@ -34,6 +35,8 @@ class Scaler:
         is_untagged_hd = picture.colorspace == _UNSPECIFIED and picture.height >= 720
         if picture.interlaced_frame and self._height > picture.height // 2:
             picture = _deinterlace(picture)
+        if picture.format.has_palette or picture.colorspace in _UNSCALABLE_MATRICES:
+            picture = _scalable(picture)
         if self._samples and picture.width > self._width * self._samples:
             picture = self._thinner.reformat(
                 picture,
@@ -57,6 +60,14 @@ class Scaler:
         if self._quarter_turns:
             rgb = np.rot90(rgb, self._quarter_turns)
         return np.ascontiguousarray(rgb, dtype=np.uint8)
+
+
+def _scalable(picture: av.VideoFrame) -> av.VideoFrame:
+    """FFmpeg's scaler lacks the rarer matrices. The nearest one gives only the colours a cast."""
+    if picture.format.has_palette:
+        return picture.reformat(format="rgb24")
+    picture.colorspace = _BT2020
+    return picture
 
 
 def _deinterlace(picture: av.VideoFrame) -> av.VideoFrame:

@@ -1,0 +1,59 @@
+"""Leaving out clips that say or show what a better one does."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from ..analysis.episode import Episode
+from ..media.spans import Mask
+from .segments import Candidate
+
+_PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
+_SAME_BITS, _SAME_BRIGHTNESS = 2, 0.002
+_FRAMES_COMPARED, _BEST_COMPARED = 9, 200
+
+
+class _Spoken(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Spoken = TypeVar("Spoken", bound=_Spoken)
+
+
+def without_repeats(candidates: Iterable[Spoken]) -> Iterator[Spoken]:
+    """Leave out each one whose words a better one has said."""
+    said: set[tuple[str, ...]] = set()
+    for candidate in candidates:
+        words = re.findall(r"\w+", candidate.text.casefold())
+        count = max(1, len(words) - _PHRASE_WORDS + 1)
+        phrases = {tuple(words[i : i + _PHRASE_WORDS]) for i in range(count)}
+        if not words or len(phrases & said) < _REPEATED_SHARE * len(phrases):
+            said |= phrases
+            yield candidate
+
+
+def without_replays(candidates: Iterable[Candidate], episode: Episode) -> Iterator[Candidate]:
+    """Leave out each wordless one whose very frames a better one shows, from another shot."""
+    footage = episode.footage
+    if footage is None:
+        yield from candidates
+        return
+    hashes = np.ascontiguousarray(footage.hashes).view(np.uint64)[:, 0]
+    taken: Mask = np.zeros(footage.frames, dtype=bool)
+    for index, candidate in enumerate(candidates):
+        if not candidate.text and index < _BEST_COMPARED:
+            ours = np.linspace(*candidate.span, _FRAMES_COMPARED, endpoint=False, dtype=int)
+            shown = np.flatnonzero(taken)
+            same = np.bitwise_count(hashes[ours, None] ^ hashes[shown]) <= _SAME_BITS
+            rows, columns = np.nonzero(same)
+            here, there = ours[rows], shown[columns]
+            is_replay = (footage.shot_of_frame[here] != footage.shot_of_frame[there]) & (
+                np.abs(footage.brightness[here] - footage.brightness[there]) < _SAME_BRIGHTNESS
+            )
+            if len(np.unique(rows[is_replay])) > _FRAMES_COMPARED / 3:
+                continue
+        taken[candidate.span.slice] = True
+        yield candidate
