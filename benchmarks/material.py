@@ -1,5 +1,6 @@
 """Benchmark inputs, made from real footage."""
 
+import gzip
 import itertools
 import json
 import random
@@ -114,3 +115,20 @@ def subtitled(video: Path, media: Path, seconds: float) -> Path:
         subtitles.append(pysubs2.SSAEvent(start=start, end=start + 2400, text=text))
     subtitles.save(str(video.with_suffix(".srt")))
     return video
+
+
+def season(dialogue: Path, work: Path) -> Path:
+    """Sixty real episodes as subtitles, each with its editors' picks."""
+    folder = work / "season"
+    folder.mkdir(exist_ok=True)
+    with gzip.open(dialogue, "rt", encoding="utf-8") as lines:
+        records = [record for record in map(json.loads, lines) if record["promo"]][:60]
+    for number, record in enumerate(records, 1):
+        subtitles = pysubs2.SSAFile()
+        for start_s, end_s, text in record["cues"]:
+            start, end = pysubs2.make_time(s=start_s), pysubs2.make_time(s=end_s)
+            subtitles.append(pysubs2.SSAEvent(start=start, end=end, text=text))
+        subtitles.save(str(folder / f"ep{number}.srt"))
+        picks = ("{},{}\n".format(*record["cues"][index]) for index in record["promo"])
+        (folder / f"ep{number}.picks.csv").write_text("start_s,end_s\n" + "".join(picks))
+    return folder

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import cached_property
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -36,9 +37,14 @@ class Bench:
         self.media, self.work = media, work
         self.files = material.inputs(media, work)
         print("| Case | Seconds | Ratio | Peak GB |\n|---|--:|--:|--:|")
-        self.baseline_s = self.decode("episode")
+
+    @cached_property
+    def episode_s(self):
+        return self.decode("episode")
 
     def time(self, name, *command, baseline_s=None, cold=False, env=None):
+        if baseline_s is None:
+            baseline_s = self.episode_s
         cache = self.work / ("cold-cache" if cold else "cache")
         if cold:
             shutil.rmtree(cache, ignore_errors=True)
@@ -50,14 +56,14 @@ class Bench:
         seconds = time.perf_counter() - start
         if status:
             sys.exit(f"{name} failed:\n{(self.work / 'log.txt').read_text()}")
-        ratio = seconds / (baseline_s or getattr(self, "baseline_s", seconds))
+        ratio = seconds / (baseline_s or seconds)
         peak_gb = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
         print(f"| {name} | {seconds:.2f} | {ratio:.3f} | {peak_gb:.2f} |", flush=True)
         return seconds
 
     def decode(self, name):
         command = material.ffmpeg_command("-i", self.files[name], "-f", "null", "-")
-        return self.time(f"Bare decode of {name}", *command)
+        return self.time(f"Bare decode of {name}", *command, baseline_s=0)
 
     def draft(self, title, name, *options, suffix="otio", **settings):
         output = ("-o", self.work / f"out.{suffix}", "--force")
@@ -101,6 +107,14 @@ def others(bench):
     bench.time("`transcribe` of the Sintel trailer", *CLIFFHANGER, *speech, "--force", cold=True)
 
 
+def learning(bench):
+    dialogue = bench.media.parent / "dialogue/doctor-who.jsonl.gz"
+    learn = ("learn", material.season(dialogue, bench.work), "-o", bench.work / "model", "--force")
+    episode_s = bench.decode("reel") * material.REPEATS
+    for title in ("`learn` on 60 subtitle files", "`learn` again, with analysis cached"):
+        bench.time(title, *CLIFFHANGER, *learn, baseline_s=episode_s)
+
+
 def long(bench):
     bench.draft("First `draft` of ten times the proxy", "long-proxy", cold=True)
 
@@ -114,7 +128,7 @@ def rivals(bench):
     bench.time("Stock TransNetV2", sys.executable, *stock, baseline_s=own_s)
 
 
-GROUPS = {group.__name__: group for group in (first, again, narrow, others, long, rivals)}
+GROUPS = {group.__name__: group for group in (first, again, narrow, others, learning, long, rivals)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -10,6 +10,7 @@ from ..media.probe import probe
 from ..media.source import Source
 from ..media.timecode import Clock
 from ..progress import log
+from . import dialogue
 from .cache import digest
 from .episode import SUBTITLE_CLOCK, AnalysisOptions, Episode, Footage
 from .footage import load_footage
@@ -40,7 +41,8 @@ class Opened:
             cues = fit_cues(self.transcript, None, None, self.options)
             frames = max(cue.span(SUBTITLE_CLOCK.rate).end for cue in cues)
             return Episode(path=self.path, key=digest(cues), frames=frames, cues=cues)
-        source, footage, key = load_footage(self.source, self.options.device)
+        later = [dialogue.ENCODER] if self.transcript else []
+        source, footage, key = load_footage(self.source, self.options.device, needed_later=later)
         _warn_of_damage(source, footage)
         cues = fit_cues(self.transcript, source, footage.sound, self.options)
         return Episode(

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import ModelError
 from ..media.spans import Floats
 from ..progress import task
 from .cache import cached, digest
@@ -66,21 +65,12 @@ def _encode(texts: Sequence[str], device: str) -> NDArray[np.float16]:
 
 @cache
 def _load(device_name: str) -> tuple[Any, Any]:
-    from safetensors import SafetensorError
-    from safetensors.torch import load_file
     from tokenizers import Tokenizer
-    from transformers import BertConfig, BertModel
-    from transformers.initialization import no_init_weights
+    from transformers import BertModel
 
-    device, folder = pick_device(device_name), ENCODER.folder()
-    try:
-        weights = load_file(folder / "model.safetensors")
-        with no_init_weights():
-            network = BertModel(BertConfig.from_json_file(folder / "config.json"))
-    except (OSError, ValueError, SafetensorError) as error:
-        raise ModelError(f"{folder}: the encoder is damaged. Delete this folder.") from error
-    network.load_state_dict({name: weights[name] for name in network.state_dict()}, assign=True)
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    device = pick_device(device_name)
+    network = ENCODER.load(BertModel, device, pick_dtype(device))
+    tokenizer = Tokenizer.from_file(str(ENCODER.folder() / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
-    return tokenizer, network.to(device, pick_dtype(device)).eval()
+    return tokenizer, network

@@ -1,5 +1,6 @@
 """Picture and sound features, from the cache or else from one pass through the file."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from ..media.decode import Picture, decode
 from ..media.source import Source
 from ..progress import task
 from . import cache
+from .encoders import Encoder
 from .episode import Footage, Sound
 from .fingerprints import store_fingerprints
 from .picture import ENCODER
@@ -19,8 +21,13 @@ from .tracks import dialogue_tracks
 _VERSION = 2
 
 
-def load_footage(source: Source, device: str) -> tuple[Source, Footage, str]:
-    """The source with its exact length and dialogue tracks, its features, and their cache key."""
+def load_footage(
+    source: Source, device: str, *, needed_later: Sequence[Encoder] = ()
+) -> tuple[Source, Footage, str]:
+    """The source with its exact length and dialogue tracks, its features, and their cache key.
+
+    Encoders that are `needed_later` are downloaded first, so that a failure wastes no work.
+    """
     identity = cache.file_identity(source.path)
     picture_key = cache.digest(_VERSION, ENCODER.name, identity)
     sound_key = cache.digest(picture_key, source.dialogue_candidates)
@@ -29,6 +36,8 @@ def load_footage(source: Source, device: str) -> tuple[Source, Footage, str]:
     source = replace(source, dialogue_tracks=tracks)
     sound = Sound(**{name: heard[name] for name in heard.keys() - {"tracks"}}) if heard else None
     if seen is None:
+        for encoder in (ENCODER, *needed_later):
+            encoder.folder()
         seen, sound = _one_pass(source, device, identity)
         cache.store("picture", picture_key, seen)
     source = replace(source, frames=len(seen["brightness"]))
@@ -39,7 +48,6 @@ def load_footage(source: Source, device: str) -> tuple[Source, Footage, str]:
 
 
 def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays, Sound | None]:
-    ENCODER.folder()  # A download draws its own progress bar, so it comes before ours.
     with ExitStack() as stack:
         with task("Loading the encoders"):
             from .watching import watching

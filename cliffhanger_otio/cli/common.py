@@ -24,6 +24,13 @@ genres_option = click.option(
     "--genres", type=PATH, metavar="FILE", help="Genre classifiers from `learn-genres`."
 )
 
+model_output_option = click.option(
+    "-o", "--output", type=PATH, required=True, metavar="MODEL", help="The file to write."
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Makes it repeatable."
+)
+
 _ANALYSIS_OPTIONS = {
     "subtitles": click.option(
         "--subtitles", type=PATH, metavar="FILE", help="Use these subtitles for the episode."

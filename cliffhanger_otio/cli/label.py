@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from .common import PATH, force_option, json_option, plain, print_json, results
+from .editing import outputs_option
 
 if TYPE_CHECKING:
     from ..api.labelling import Tracing
@@ -14,15 +15,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("episode", type=PATH)
 @click.argument("promo", type=PATH)
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=PATH,
-    metavar="FILE",
-    multiple=True,
-    help="Write the matches as a timeline. The extension picks the format.",
-)
+@outputs_option
 @click.option(
     "--sheet",
     type=PATH,

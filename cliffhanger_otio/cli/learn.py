@@ -13,9 +13,11 @@ from .common import (
     force_option,
     genres_option,
     json_option,
+    model_output_option,
     plain,
     print_json,
     results,
+    seed_option,
 )
 
 if TYPE_CHECKING:
@@ -66,10 +68,8 @@ def training_options(command: Command) -> Command:
 
 @click.command()
 @click.argument("folder", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, required=True, metavar="MODEL", help="The file to write."
-)
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Makes it repeatable.")
+@model_output_option
+@seed_option
 @force_option
 @training_options
 def command(*, folder: Path, output: Path, as_json: bool, **settings: Any) -> None:

@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .common import PATH, analysis_options, force_option, plain, results
+from .common import (
+    PATH,
+    analysis_options,
+    force_option,
+    model_output_option,
+    plain,
+    results,
+    seed_option,
+)
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions
@@ -13,10 +21,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, required=True, metavar="MODEL", help="The file to write."
-)
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Makes it repeatable.")
+@model_output_option
+@seed_option
 @force_option
 @analysis_options(without=("subtitles", "language", "subtitle_offset_s", "transcribe"))
 def command(

@@ -36,7 +36,8 @@ def command(
 def show(ranking: "Ranking") -> None:
     console, clock = results(), ranking.episode.clock
     console.print(plain(ranking.episode.path.name, "bold"))
-    console.print(score_curve(ranking, console.width, ascii_only=console.options.ascii_only), "")
+    console.print(score_curve(ranking, console.width, ascii_only=console.options.ascii_only))
+    console.print()
     rows = [
         (str(s.rank), clock, s.span, s.score, s.text, ("spoiler",) * s.spoiler + s.reasons)
         for s in ranking.segments
