@@ -83,7 +83,8 @@ class Watcher:
         self._grey += to_grey(thumbs[judged.slice]).data
 
         def cuts() -> list[int]:
-            return [first + cut for cut in find_cuts(thumbs, judged, self._network)]
+            found = (first + cut for cut in find_cuts(thumbs, judged, self._network))
+            return [cut for cut in found if cut > 1]  # A lone first frame is no shot.
 
         self._judging.append((end, self._pool.submit(cuts)))
         self._judged = end
