@@ -241,9 +241,12 @@ def test_awkward_files(cli, shared, tmp_path, name, expected):
 
 
 def test_demo(cli, tmp_path):
+    (tmp_path / "demo").mkdir()
+    (tmp_path / "demo/episode.srt").write_text("Someone's own.")
     result = cli("demo", "-o", tmp_path / "demo")
+    assert (tmp_path / "demo/episode.srt").read_text() == "Someone's own."
     assert result.code == 0, result.err
-    assert sum(clip.duration().value for clip in clips_of(tmp_path / "demo/trailer.otio")) == 375
+    assert sum(clip.duration().value for clip in clips_of(tmp_path / "demo-2/trailer.otio")) == 375
     assert "we are both dead" in result.out
 
 

@@ -33,10 +33,10 @@ _SCRIPT = (
 
 
 def make_demo_episode(folder: PathLike | None = None) -> Path:
-    """Write a minute of video with its subtitles, into a folder that was not there before."""
+    """Write a minute of subtitled video into a new or empty folder, numbered if need be."""
     wanted = absolute(folder or "cliffhanger-demo")
     names = (wanted.with_name(f"{wanted.name}-{n}") if n > 1 else wanted for n in count(1))
-    target = next(name for name in names if not (name / "episode.mp4").exists())
+    target = next(name for name in names if not any(name.glob("*")))
     make_folder(target)
     with atomic(target / "episode.mp4") as scratch:
         _film(scratch)
