@@ -69,9 +69,10 @@ def batch(
     ledger = Ledger(output, inputs=[*episodes, *ranker.files], force=force)
     reports = [output / f"{SUMMARY}{suffix}" for suffix in (".csv", ".json")]
     reports += [output / f"{BEST}{suffix}" for suffix in suffixes]
-    for path in filter(ledger.is_edited, reports):
+    edited = list(filter(ledger.is_edited, reports))
+    for path in edited:
         log.warning("%s: changed since it was written, so it is not brought up to date.", path)
-    reports = [path for path in reports if not ledger.is_edited(path)]
+    reports = [path for path in reports if path not in edited]
     for path in reports:
         ledger.check(path)
 

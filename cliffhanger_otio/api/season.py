@@ -101,8 +101,7 @@ def best_clips(season: Season, link: LinkOptions, options: AnalysisOptions) -> l
     each = max(3, _SEASON_CLIPS // max(1, len(drafted)))
     found = [(m, number) for number, outcome in enumerate(drafted) for m in outcome.moments[:each]]
     found.sort(key=lambda pair: -pair[0].score)
-    fresh = set(map(id, without_repeats(moment for moment, _ in found)))
-    best = [pair for pair in found if id(pair[0]) in fresh][:_SEASON_CLIPS]
+    best = list(without_repeats(found, lambda pair: pair[0].text))[:_SEASON_CLIPS]
     sources = {}
     for number in {number for _, number in best}:
         source = probe_with(drafted[number].source, options)

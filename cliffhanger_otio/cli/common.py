@@ -30,6 +30,9 @@ model_output_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Makes it repeatable."
 )
+allow_truncated_option = click.option(
+    "--allow-truncated", is_flag=True, help="Use the part of a cut-off file that is there."
+)
 
 _ANALYSIS_OPTIONS = {
     "subtitles": click.option(
@@ -56,9 +59,7 @@ _ANALYSIS_OPTIONS = {
         default=True,
         help="Recognise speech where there are no subtitles.  [default: on]",
     ),
-    "allow_truncated": click.option(
-        "--allow-truncated", is_flag=True, help="Use the part of a cut-off file that is there."
-    ),
+    "allow_truncated": allow_truncated_option,
     "device": click.option(
         "--device",
         type=click.Choice(["auto", "cpu", "cuda", "mps"]),

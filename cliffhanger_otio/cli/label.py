@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from .common import PATH, force_option, json_option, plain, print_json, results
+from .common import (
+    PATH,
+    allow_truncated_option,
+    force_option,
+    json_option,
+    plain,
+    print_json,
+    results,
+)
 from .editing import outputs_option
 
 if TYPE_CHECKING:
@@ -35,9 +43,7 @@ if TYPE_CHECKING:
     metavar="BITS",
     help="With --method paper, frames match under this Hamming distance.",
 )
-@click.option(
-    "--allow-truncated", is_flag=True, help="Use the part of a cut-off file that is there."
-)
+@allow_truncated_option
 @force_option
 @json_option
 def command(

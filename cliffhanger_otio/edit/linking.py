@@ -9,7 +9,7 @@ from ..files import absolute
 from ..media.companions import find_episodes, is_video
 from ..media.probe import probe
 from ..media.source import Source
-from ..media.timecode import to_frames
+from ..media.timecode import rate_name, to_frames
 from ..progress import log
 from .options import LinkOptions
 
@@ -28,7 +28,7 @@ def _master(proxy: Source, path: Path) -> Source:
     master = probe(_find_master(proxy.path, path) if path.is_dir() else path)
     remedy = f"Make {proxy.path.name} from the whole master, at its rate."
     if master.rate != proxy.rate:
-        rates = f"{float(master.rate):.5g} fps, and the proxy at {float(proxy.rate):.5g}"
+        rates = f"{rate_name(master.rate)} fps, and the proxy at {rate_name(proxy.rate)}"
         raise InputError(f"{master.path}: runs at {rates}. {remedy}")
     if abs(master.frames - proxy.frames) > to_frames(_LENGTHS_DIFFER_S, proxy.rate):
         lengths = f"{master.frames} frames, and the proxy {proxy.frames}"

@@ -145,7 +145,7 @@ def rank_segments(
         scores=scores,
         options=options,
         curve=curve,
-        candidates=list(without_replays(without_repeats(candidates), episode)),
+        candidates=list(without_replays(without_repeats(candidates, lambda c: c.text), episode)),
         ending=spoilers_from(body, options.spoiler_percent),
         reasons=Reasons(episode, scores, moods, about),
     )

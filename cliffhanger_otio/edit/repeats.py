@@ -1,8 +1,8 @@
 """Leaving out clips that say or show what a better one does."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,25 +14,19 @@ _PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
 _SAME_BITS, _SAME_BRIGHTNESS = 2, 0.002
 _FRAMES_COMPARED, _BEST_COMPARED = 9, 200
 
-
-class _Spoken(Protocol):
-    @property
-    def text(self) -> str: ...
+Item = TypeVar("Item")
 
 
-Spoken = TypeVar("Spoken", bound=_Spoken)
-
-
-def without_repeats(candidates: Iterable[Spoken]) -> Iterator[Spoken]:
+def without_repeats(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[Item]:
     """Leave out each one whose words a better one has said."""
     said: set[tuple[str, ...]] = set()
-    for candidate in candidates:
-        words = re.findall(r"\w+", candidate.text.casefold())
+    for item in items:
+        words = re.findall(r"\w+", text_of(item).casefold())
         count = max(1, len(words) - _PHRASE_WORDS + 1)
         phrases = {tuple(words[i : i + _PHRASE_WORDS]) for i in range(count)}
         if not words or len(phrases & said) < _REPEATED_SHARE * len(phrases):
             said |= phrases
-            yield candidate
+            yield item
 
 
 def without_replays(candidates: Iterable[Candidate], episode: Episode) -> Iterator[Candidate]:

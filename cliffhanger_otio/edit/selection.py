@@ -68,8 +68,8 @@ def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Pick]:
     if not safe:
         log.warning("Every clip lies in the ending, so the spoiler guard is off for this draft.")
     picks = sorted(safe or picks, key=lambda pick: (not pick.kept, -pick.merit))
-    fresh = {id(candidate) for candidate in without_repeats([pick.candidate for pick in picks])}
-    picks = [pick for pick in picks if pick.kept or id(pick.candidate) in fresh]
+    fresh = set(without_repeats(picks, lambda pick: pick.candidate.text))
+    picks = [pick for pick in picks if pick.kept or pick in fresh]
     varied = _varied(picks[:_CONSIDERED])
     return varied + [replace(p, merit=min(p.merit, varied[-1].merit)) for p in picks[_CONSIDERED:]]
 

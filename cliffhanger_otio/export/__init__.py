@@ -9,8 +9,8 @@ from ..edit.cut import Cut
 from ..errors import OutputError
 from ..files import atomic
 from ..media.source import Source
-from ..media.timecode import nominal
-from .text import file_name, is_unicode, rate_name
+from ..media.timecode import nominal, rate_name
+from .text import file_name, is_unicode
 
 __all__ = ["SUFFIXES", "check_format", "write"]
 

@@ -4,9 +4,9 @@ import csv
 from pathlib import Path
 
 from ..edit.cut import Cut, Placed
-from ..media.timecode import Clock, to_seconds
+from ..media.timecode import Clock, rate_name, to_seconds
 from .moments import listed
-from .text import file_name, one_line, rate_name
+from .text import file_name, one_line
 
 
 def write(cut: Cut, path: Path) -> None:

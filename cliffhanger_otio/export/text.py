@@ -1,7 +1,6 @@
 """Users' words and paths, in forms that no format takes for its own syntax."""
 
 import re
-from fractions import Fraction
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 
 from ..media.source import Source
@@ -17,11 +16,6 @@ def one_line(text: str) -> str:
 
 def is_unicode(text: str) -> bool:
     return not _UNDECODED_BYTE.search(text)
-
-
-def rate_name(rate: Fraction) -> str:
-    """23.976, 25, 29.97."""
-    return f"{float(rate):.5g}"
 
 
 def linked_path(source: Source) -> PurePath:

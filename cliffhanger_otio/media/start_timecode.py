@@ -9,6 +9,7 @@ from av.container import InputContainer
 
 from ..errors import InputError
 from .container import open_media
+from .decode import packets
 from .timecode import Clock
 
 
@@ -51,10 +52,7 @@ def _timecode_sample(path: Path) -> int | None:
         ]
         if not tracks:
             return None
-        for stream in container.streams:
-            if stream is not tracks[0]:
-                stream.discard = av.stream.Discard.all
-        for packet in islice(container.demux(tracks[0]), 1):
+        for packet in islice(packets(container, [tracks[0].index]), 1):
             if packet.size == 4:
                 return max(0, int.from_bytes(bytes(packet), "big", signed=True))
     return None

@@ -36,6 +36,11 @@ def nominal(rate: Fraction) -> int:
     return round(rate)
 
 
+def rate_name(rate: Fraction) -> str:
+    """23.976, 25, 29.97."""
+    return f"{float(rate):.5g}"
+
+
 def to_frames(seconds: float, rate: Fraction) -> int:
     return round(seconds * rate.numerator / rate.denominator)
 
@@ -86,7 +91,7 @@ class Clock:
         hours, minutes, seconds, frames = map(int, match.groups())
         base = nominal(self.rate)
         if minutes > 59 or seconds > 59 or frames >= base:
-            raise ValueError(f"{timecode!r} is not a timecode at {float(self.rate):.5g} fps")
+            raise ValueError(f"{timecode!r} is not a timecode at {rate_name(self.rate)} fps")
         minutes += hours * 60
         dropped = self._dropped_each_minute * (minutes - minutes // 10)
         return (minutes * 60 + seconds) * base + frames - dropped - self.start_frame

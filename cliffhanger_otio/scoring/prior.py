@@ -6,6 +6,7 @@ from ..analysis.concepts import chance_of
 from ..analysis.episode import Episode, Footage
 from ..media.spans import Floats, moving_mean
 from ..media.timecode import to_frames
+from .units import standardised
 
 WEIGHTS = {"short shot": 0.5, "motion": 0.35, "close-up": 0.35, "loudness": 0.35, "early": 0.15}
 """Each applies to a feature in standard deviations from the episode's own mean."""
@@ -32,9 +33,4 @@ def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
     if footage.sound:
         loudness = moving_mean(np.maximum(footage.sound.loudness_db, -60), second)
         features["loudness"] = loudness - moving_mean(loudness, 30 * second) / 2
-    return {name: _standardised(values) for name, values in features.items()}
-
-
-def _standardised(values: np.ndarray) -> Floats:
-    deviations = (values - values.mean()) / max(float(values.std()), 0.05)
-    return np.asarray(deviations.clip(-2.5, 2.5), np.float32)
+    return {name: standardised(values).clip(-2.5, 2.5) for name, values in features.items()}

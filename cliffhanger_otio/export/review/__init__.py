@@ -8,7 +8,8 @@ from pathlib import Path
 import jinja2
 
 from ...edit.cut import Cut
-from ..text import one_line, rate_name
+from ...media.timecode import rate_name
+from ..text import one_line
 from .charts import charts
 from .reels import reels
 
