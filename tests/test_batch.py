@@ -104,3 +104,9 @@ def test_a_cluster_finishes_though_a_worker_is_killed(cli, season, tmp_path, emp
     assert cli("draft", season / "ep9.mp4", "-o", tmp_path / "ep9.otio").code == 0
     assert (out / "ep9.otio").read_text() == (tmp_path / "ep9.otio").read_text()
     assert len(stamps(out)) == 4
+
+
+@pytest.mark.parametrize("spelling", ["mp4", "MP4", ".mp4"])
+def test_previews_are_kept_out_of_the_episodes_folder(cli, tmp_path, spelling):
+    result = cli("batch", tmp_path, "-o", tmp_path, "--format", spelling)
+    assert "previews would be taken for episodes" in result.err

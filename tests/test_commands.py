@@ -256,3 +256,10 @@ def test_output_that_is_not_unicode_and_a_name_with_a_tilde(tmp_path):
     narrow = {**os.environ, "PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(command, capture_output=True, env=narrow, cwd=tmp_path, check=True)
     assert b"powiedzia?a" in done.stdout
+
+
+def test_find_refuses_one_master_for_several_episodes(cli, episode, tmp_path):
+    other = numbered_video(tmp_path / "other.mov", 750, seed=1)
+    result = cli("find", "a bus", episode, other, "--master", episode, "-o", tmp_path / "a.otio")
+    assert result.code == 1
+    assert "one master for several episodes" in result.err

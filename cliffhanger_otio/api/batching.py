@@ -51,14 +51,14 @@ def batch(
         options or AnalysisOptions(),
     )
     folder, output = absolute(folder), absolute(output)
-    if folder.resolve() == output.resolve() and "mp4" in formats:
+    suffixes = ["." + name.lower().lstrip(".") for name in dict.fromkeys(formats)]
+    if folder.resolve() == output.resolve() and ".mp4" in suffixes:
         raise InputError(f"{output}: previews would be taken for episodes. Choose another folder.")
     episodes = find_episodes(folder, language=options.language)
     if not episodes:
         raise InputError(f"{folder}: holds no episodes. Name a folder with videos directly in it.")
     if options.subtitles or link.reel or (link.master and not absolute(link.master).is_dir()):
         raise InputError(f"{folder}: one subtitle file, reel or master cannot serve every episode.")
-    suffixes = ["." + name.lower().lstrip(".") for name in dict.fromkeys(formats)]
     for suffix in suffixes:
         export.check_format(output / f"{BEST}{suffix}")
     # Workers have a folder of their own to work in.

@@ -37,14 +37,10 @@ def draft(
     targets, inputs = as_paths(outputs), open_all(episodes, options)
     if len({opened.path for opened in inputs}) < len(inputs):
         raise InputError("An episode is named twice. Give each one once.")
-    if link.master and len(inputs) > 1 and not absolute(link.master).is_dir():
-        raise InputError(f"{link.master}: one master for several episodes. Name their folder.")
-    if link.reel and len(inputs) > 1:
-        raise InputError("--reel would give several episodes one name. Draft them one at a time.")
     parse_ranks(cut.keep, len(inputs), "--keep")
     parse_ranks(cut.drop, len(inputs), "--drop")
     ranker = Ranker(ranking, options)
-    sources = [linked_source(video, link) for video in videos(inputs)]
+    sources = linked_videos(inputs, link)
     check_targets(targets, inputs, sources, others=ranker.files, force=force)
     if stills:
         from ..export.stills import prepare_stills
@@ -63,13 +59,17 @@ def draft(
     return result
 
 
-def videos(inputs: Sequence[Opened]) -> list[Source]:
+def linked_videos(inputs: Sequence[Opened], link: LinkOptions) -> list[Source]:
+    if link.master and len(inputs) > 1 and not absolute(link.master).is_dir():
+        raise InputError(f"{link.master}: one master for several episodes. Name their folder.")
+    if link.reel and len(inputs) > 1:
+        raise InputError("--reel would give several episodes one name. Draft them one at a time.")
     for opened in inputs:
         if opened.source is None:
             raise InputError(
                 f"{opened.path}: a timeline needs the video. Name that, or use `rank` on subtitles."
             )
-    return [opened.source for opened in inputs if opened.source]
+    return [linked_source(opened.source, link) for opened in inputs if opened.source]
 
 
 def check_targets(

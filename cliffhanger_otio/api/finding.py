@@ -13,7 +13,7 @@ from ..edit.ranking import Segment
 from ..edit.relevance import check_query, relevance
 from ..edit.segments import find_candidates
 from ..progress import log
-from .drafting import check_targets, videos
+from .drafting import check_targets, linked_videos
 from .ranking import Paths, as_paths, open_all
 
 _WEAKEST, _WEAKEST_OF_BEST = 0.2, 0.5
@@ -45,8 +45,7 @@ def find(
     check_query(query)
     targets, inputs = as_paths(outputs), open_all(dict.fromkeys(as_paths(episodes)), options)
     if targets:
-        sources = [linked_source(video, link) for video in videos(inputs)]
-        check_targets(targets, inputs, sources, force=force)
+        check_targets(targets, inputs, linked_videos(inputs, link), force=force)
     hits: list[Hit] = []
     for opened in inputs:
         hits += _search(opened.analyse(), query, ranking, options.device)
