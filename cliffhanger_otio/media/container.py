@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -23,10 +24,7 @@ def open_media(path: Path) -> Iterator[InputContainer]:
     check_input(path)
     try:
         container = av.open(
-            f"file:{path}",
-            container_options=_OPTIONS,
-            options={"max_pixels": str(MAX_PIXELS)},
-            metadata_errors="replace",
+            f"file:{path}", container_options=_OPTIONS, options={"max_pixels": str(MAX_PIXELS)}
         )
     except av.FFmpegError as error:
         raise InputError(
@@ -40,3 +38,8 @@ def open_media(path: Path) -> Iterator[InputContainer]:
         raise InputError(
             f"{path}: cannot be read to the end ({error.strerror}). Export or copy it again."
         ) from error
+
+
+def as_fraction(ratio: av.AVRational | None) -> Fraction | None:
+    """None where FFmpeg does not know the ratio."""
+    return Fraction(ratio.num, ratio.den) if ratio else None

@@ -13,7 +13,7 @@ from av.stream import Disposition, Stream
 from ..errors import InputError
 from ..files import absolute
 from ..progress import log
-from .container import MAX_HOURS, MAX_PIXELS, open_media
+from .container import MAX_HOURS, MAX_PIXELS, as_fraction, open_media
 from .extent import can_seek, declared_end_s, has_picture_times, measure_extent
 from .languages import same_language
 from .rates import MAX_RATE, edit_rate
@@ -36,7 +36,7 @@ def probe(
     path = absolute(path)
     with open_media(path) as container:
         stream = _picture_stream(container, path)
-        rate = edit_rate(stream.average_rate, stream.guessed_rate)
+        rate = edit_rate(as_fraction(stream.average_rate), as_fraction(stream.guessed_rate))
         first = _first_picture(container, stream, path)
         first_tick = first.best_effort_timestamp if has_picture_times(stream) else 0
         first_s = (first_tick or 0) * (stream.time_base or Fraction(0))
@@ -116,7 +116,7 @@ def _report_truncation(
 
 def _pixel_aspect(stream: av.VideoStream) -> Fraction:
     """A ratio within half a percent of square is a scaler's rounding."""
-    aspect = stream.sample_aspect_ratio
+    aspect = as_fraction(stream.sample_aspect_ratio)
     return aspect if aspect and abs(aspect - 1) > 0.005 else Fraction(1)
 
 
