@@ -30,7 +30,17 @@ SLOTS = {
 seeds, rates = st.integers(0, 10_000), st.sampled_from(list(SLOTS))
 
 
-def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, cuts=None, **options):
+def ranked(
+    seed=0,
+    rate=Fraction(25),
+    *,
+    seconds=300,
+    lines=None,
+    black=None,
+    cuts=None,
+    inserts=(),
+    **options,
+):
     """Every third cue runs on into the next, and some follow each other without a pause."""
     random = np.random.default_rng(seed)
     frames = int(seconds * rate)
@@ -63,7 +73,7 @@ def ranked(seed=0, rate=Fraction(25), *, seconds=300, lines=None, black=None, cu
     episode = Episode(path=path, key="", frames=frames, cues=cues, source=source, footage=footage)
     fused = np.repeat(random.random(frames // 40 + 1, np.float32), 40)[:frames]
     scores = Scores(fused=fused, streams={}, cues=random.random(len(cues)), threshold=0.8)
-    return rank_segments(episode, scores, RankOptions(**options))
+    return rank_segments(episode, scores, RankOptions(**options), inserts=inserts)
 
 
 def cut_of(*rankings, **options):
@@ -146,6 +156,17 @@ def test_black_and_skipped_ranges_are_left_out():
         assert not any(candidate.span.overlap(barred) for candidate in ranking.candidates)
     with pytest.raises(InputError, match="no clip is left"):
         cut_of(ranked(skip=["0-"]))
+
+
+def test_include_overrules_an_insert_and_skip_overrules_include():
+    def uses(span, **options):
+        ranking = ranked(inserts=[Span(0, 2000)], **options)
+        return any(candidate.span.overlap(span) for candidate in ranking.candidates)
+
+    assert not uses(Span(0, 2000))
+    assert uses(Span(0, 1000), include=["0-40"])
+    assert not uses(Span(1000, 2000), include=["0-40"])
+    assert not uses(Span(0, 500), include=["0-40"], skip=["0-20"])
 
 
 def test_a_line_said_twice_is_offered_once():

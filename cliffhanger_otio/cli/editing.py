@@ -37,6 +37,13 @@ _RANK = {
         metavar="RANGE",
         help="Leave out 0-90, 20:00- or 01:00:00:00-01:01:30:00. May be repeated.",
     ),
+    "include": click.option(
+        "--include",
+        multiple=True,
+        metavar="RANGE",
+        help="Treat this as story, though it looks like a recap, titles or credits. "
+        "May be repeated.",
+    ),
     "spoiler_percent": click.option(
         "--spoiler-guard",
         "spoiler_percent",

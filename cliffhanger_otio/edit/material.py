@@ -12,6 +12,7 @@ from ..analysis.episode import Episode, Footage
 from ..errors import InputError
 from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
 from ..media.timecode import Clock, Span, to_frames
+from .options import RankOptions
 
 _FLAT_CONTRAST = 0.008
 _DARK, _DARK_CONTRAST = 0.03, 0.02
@@ -23,7 +24,7 @@ _CREDITS_GAP_S, _CREDITS_FROM = 20, 0.7
 _ENDLESS = 10**9
 
 
-def parse_ranges(ranges: Sequence[str], clock: Clock) -> list[Span]:
+def parse_ranges(ranges: Sequence[str], clock: Clock, option: str = "--skip") -> list[Span]:
     spans = []
     for text in ranges:
         ends = re.split(r"\s*(?:-|–|\.\.)\s*", text.strip())
@@ -35,7 +36,7 @@ def parse_ranges(ranges: Sequence[str], clock: Clock) -> list[Span]:
             if end <= 0 or end <= start:
                 raise ValueError(f"it is empty, on a file that starts at {clock.timecode(0)}")
         except ValueError as error:
-            raise InputError(f"--skip {text}: {error}.") from None
+            raise InputError(f"{option} {text}: {error}.") from None
         spans.append(Span(start, end))
     return spans
 
@@ -46,16 +47,21 @@ def allowed_frames(episode: Episode, skipped: Iterable[Span] = ()) -> Mask:
     return ~to_mask([*skipped, *(Span(*span) for span in damaged)], episode.frames)
 
 
-def programme_frames(episode: Episode, inserts: Iterable[Span]) -> list[Mask]:
+def included_frames(episode: Episode, options: RankOptions) -> Mask:
+    """Those that the user says are story, whatever they look like."""
+    return to_mask(parse_ranges(options.include, episode.clock, "--include"), episode.frames)
+
+
+def programme_frames(episode: Episode, inserts: Iterable[Span], included: Mask) -> list[Mask]:
     """The programme, and then ever more of the file, for when that holds no clip."""
     everything = np.ones(episode.frames, dtype=bool)
-    original = ~to_mask(inserts, episode.frames)
+    original = ~to_mask(inserts, episode.frames) | included
     footage = episode.footage
     if footage is None:
         return [original, everything]
     lit = ~_blank(footage)
     shown = lit & ~_bars(footage)
-    cards = _cards(footage, to_frames(_CREDITS_GAP_S, episode.rate))
+    cards = _cards(footage, to_frames(_CREDITS_GAP_S, episode.rate)) & ~included
     if (cards & shown).sum() > _MOST_CARDS * shown.sum():  # That is how this show looks.
         cards[:] = False
     return [shown & original & ~cards, shown & original, shown, lit, everything]

@@ -27,6 +27,8 @@ class RankOptions:
     """By default 1.5 and 10, each giving way to the other where only that is set."""
     skip: Sequence[str] = ()
     """Ranges such as `0-90`, `20:00-` or `01:00:00:00-01:01:30:00`."""
+    include: Sequence[str] = ()
+    """Ranges that are story, though taken for a recap, preview, titles, credits or textless."""
     spoiler_percent: float = 15
     mood: Mood | None = None
     about: str | None = None

@@ -15,7 +15,7 @@ from ..media.timecode import Span, to_frames
 from ..progress import log
 from ..scoring.scores import Scores
 from .cut import Clip
-from .material import allowed_frames, parse_ranges, programme_frames, spoilers_from
+from .material import allowed_frames, included_frames, parse_ranges, programme_frames, spoilers_from
 from .options import RankOptions
 from .reasons import Reasons
 from .relevance import relevance
@@ -135,7 +135,7 @@ def rank_segments(
         log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
     if about is not None:
         curve = _lean(curve, about)
-    programme = programme_frames(episode, inserts)
+    programme = programme_frames(episode, inserts, included_frames(episode, options))
     allowed = allowed_frames(episode, parse_ranges(options.skip, episode.clock))
     candidates, tier = find_candidates(episode, curve, [p & allowed for p in programme], options)
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
