@@ -1,9 +1,12 @@
 """Checks on the files that users name, and writes that lose nothing."""
 
 import os
+import platform
 import re
 import secrets
 import tempfile
+import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,13 +15,21 @@ from .errors import InputError, OutputError
 
 PathLike = str | os.PathLike[str]
 
-PARTIAL_SUFFIX = ".partial"
+_SCRATCH_NAME = re.compile(r"\.cliffhanger-([0-9a-f]{8})-([0-9]{1,9})-[0-9a-f]{16}\.partial")
+_ABANDONED_ELSEWHERE_AFTER_S = 7 * 86400
 
 
 def absolute(path: PathLike) -> Path:
-    """The full path, with the name the user knows: a link to a file is not followed."""
+    """The full path as the user knows it: links and mapped drives are not followed.
+
+    One file can so have several paths. Compare them with `samefile`, or after `resolve`.
+    """
     given = Path(os.path.expanduser(path))  # noqa: PTH111, as pathlib refuses a name like ~a.mp4
-    return given.parent.resolve() / given.name
+    full = given if given.is_absolute() else (_working_folder() / given).absolute()
+    tidy = os.path.normpath(full)
+    if ".." in full.parts and os.path.realpath(tidy) != os.path.realpath(full):
+        tidy = os.path.normpath(full.parent.resolve() / full.name)  # It steps out of a link.
+    return Path(tidy)
 
 
 def check_input(path: Path, *, max_bytes: int | None = None) -> None:
@@ -64,7 +75,8 @@ def make_folder(path: Path) -> None:
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` only once the block has succeeded."""
-    scratch = path.with_name(f".{secrets.token_hex(8)}{PARTIAL_SUFFIX}")
+    writer = f"{_machine()}-{os.getpid()}"
+    scratch = path.with_name(f".cliffhanger-{writer}-{secrets.token_hex(8)}.partial")
     try:
         with _naming_failures(path):
             yield scratch
@@ -81,10 +93,46 @@ def write_atomically(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
+def remove_abandoned(folder: Path) -> None:
+    """Delete the scratch files that `atomic` left in a folder because their writer was killed.
+
+    A writer on another machine cannot be asked after, so its file must have lain for a week.
+    """
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if name := _SCRATCH_NAME.fullmatch(path.name):
+                with suppress(OSError):
+                    is_old = time.time() - path.stat().st_mtime > _ABANDONED_ELSEWHERE_AFTER_S
+                    if _has_ended(int(name[2])) if name[1] == _machine() else is_old:
+                        path.unlink()
+
+
 def natural_order(path: Path) -> list[int | str]:
     """A sort key under which ep2 comes before ep10."""
     parts = re.split(r"(\d+)", path.name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _working_folder() -> Path:
+    """By the name that the shell reached it under, which the system has forgotten."""
+    typed = Path(os.environ.get("PWD", ""))
+    with suppress(OSError):
+        if typed.is_absolute() and typed.samefile("."):
+            return typed
+    return Path.cwd()
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+
+
+def _has_ended(pid: int) -> bool:
+    import psutil
+
+    try:
+        return bool(psutil.Process(pid).status() == psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
 
 
 @contextmanager

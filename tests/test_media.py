@@ -16,6 +16,8 @@ from cliffhanger_otio.media.scaling import Scaler
 from cliffhanger_otio.media.seek import read_sound, read_stills
 from cliffhanger_otio.media.spans import runs
 
+pytestmark = pytest.mark.filterwarnings("error::DeprecationWarning:cliffhanger_otio.media")
+
 FRAMES = 75
 PCM = ("-c:a", "pcm_s24le")
 GOP = (*H264, "-g", "20")
@@ -112,6 +114,52 @@ def test_a_variable_rate_maps_by_timestamp(clean, tmp_path, suffix):
     assert source.rate == 25
     assert numbers(source) == [n - n % 25 if 50 <= n < 100 else n for n in range(200)]
     assert not any(item.damaged for item in decode(source, sound=False))
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "codec"),
+    [
+        ("a.dv", "25", ("-s", "720x576", "-pix_fmt", "yuv420p")),
+        ("a.dv", "30000/1001", ("-s", "720x480", "-pix_fmt", "yuv411p")),
+        ("a.h264", "24000/1001", H264),
+        ("a.h264", "30000/1001", (*H264, "-flags", "+ildct")),
+        ("a.h264", "50", H264),
+        ("a.hevc", "24", (*HEVC, "-pix_fmt", "yuv420p")),
+        ("a.m2v", "24000/1001", ("-q:v", 2, "-bf", 2)),
+        ("a.m2v", "60000/1001", ("-q:v", 2)),
+    ],
+)
+def test_a_bare_stream_runs_at_the_rate_that_it_states(tmp_path, name, rate, codec):
+    source = probe(numbered_video(tmp_path / name, 30, rate=rate, codec=codec, channels=()))
+    assert source.rate == Fraction(rate)
+    assert type(source.rate) is type(source.first_picture_s) is Fraction
+    assert numbers(source) == list(range(30))
+
+
+@pytest.mark.parametrize(("flag", "order"), [("tff", "upper"), ("bff", "lower")])
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        ("a.mxf", ("-c:v", "mpeg2video")),
+        ("a.mov", PRORES),
+        ("a.mov", ("-c:v", "v210")),
+        ("a.mkv", H264),
+        ("a.h264", H264),
+    ],
+)
+def test_field_order_is_that_of_the_pictures(tmp_path, name, codec, flag, order):
+    fields = ("-vf", f"setfield={flag}", "-flags", "+ildct+ilme")
+    path = numbered_video(tmp_path / name, 3, codec=codec, channels=(), extra=fields)
+    assert probe(path).field_order == order
+
+
+def test_tags_that_are_not_utf_8_become_text(tmp_path):
+    tags = ("-metadata", "reel_name=caf\udce91", "-metadata:s:a:0", "title=caf\udce92")
+    tags += ("-metadata:s:a:0", "language=f\udce93")
+    numbered_video(tmp_path / "a.mkv", 5, extra=tags)
+    source = probe(tmp_path / "a.mkv", language="fr")
+    texts = source.reel, source.audio[0].title, source.audio[0].language
+    assert texts == ("caf\ufffd1", "caf\ufffd2", "f\ufffd3")
 
 
 def test_an_edit_list_hides_the_frames_before_its_start(clean, tmp_path):

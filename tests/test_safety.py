@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ from synthetic import numbered_video, write_srt
 
 import cliffhanger_otio
 from cliffhanger_otio.analysis import cache
+from cliffhanger_otio.files import absolute, atomic, remove_abandoned
 
 COMMAND = [sys.executable, "-m", "cliffhanger_otio"]
 RAW = ("-c:v", "rawvideo", "-pix_fmt", "uyvy422")
@@ -43,6 +45,45 @@ def test_a_new_export_or_new_subtitles_under_the_same_name_are_read_again(cli, e
     listed = listing(cli, episode)
     assert listed["shots"] == [0, 80, 160]
     assert listed["cues"][0]["text"] == "Who let him in?"
+
+
+def test_only_new_content_is_analysed_again(cli, episode, empty_cache):
+    listing(cli, episode)
+    episode.chmod(0o600)
+    episode.touch()
+    listing(cli, episode)
+    listing(cli, shutil.copyfile(episode, episode.with_name("ep.copy.mov")))
+    assert len(list(empty_cache.glob("picture-*"))) == 1
+
+
+@pytest.mark.parametrize("size", [200_000, 9_000_000])
+def test_one_new_byte_counts_even_under_the_old_time(tmp_path, empty_cache, size):
+    path = tmp_path / "ep.mov"
+    path.write_bytes(bytes(size))
+    identity, status = cache.file_identity(path), path.stat()
+    path.chmod(0o600)
+    path.touch()
+    cache.check_unchanged(path, identity)
+    path.write_bytes(bytes(5000) + b"!" + bytes(size - 5001))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    with pytest.raises(cliffhanger_otio.InputError, match="changed while being read"):
+        cache.check_unchanged(path, identity)
+
+
+@linux_only
+def test_a_master_too_large_to_hash_is_known_after_a_rename_and_not_after_a_write(tmp_path):
+    path = tmp_path / "ep.mxf"
+    with path.open("wb") as file:
+        file.truncate(5 * 10**9)
+    os.utime(path, (0, 0))
+    identity = cache.file_identity(path)
+    path.chmod(0o600)
+    path = path.rename(tmp_path / "final.mxf")
+    assert cache.file_identity(path) == identity
+    with path.open("r+b") as file:
+        file.seek(5000)
+        file.write(b"!")
+    assert cache.file_identity(path) != identity
 
 
 @linux_only
@@ -107,6 +148,51 @@ def test_the_cache_keeps_to_its_limit_and_clears_only_its_own(cli, empty_cache, 
     assert json.loads(cli("cache", "--json").out)["files"] == 3
     assert "0 files" in cli("cache", "clear").out
     assert [path.name for path in empty_cache.iterdir()] == ["mine.npz"]
+
+
+def test_files_that_only_look_like_ours_are_never_deleted(cli, empty_cache, monkeypatch):
+    monkeypatch.setenv("CLIFFHANGER_CACHE_GB", "0")
+    empty_cache.mkdir()
+    names = {".ep07.mxf.partial", ".0123456789abcdef.partial", ".cliffhanger-notes.partial"}
+    names |= {"notes.cliffhanger-cache", ".cliffhanger-cache"}
+    for name in names:
+        (empty_cache / name).write_text("Someone's.")
+        os.utime(empty_cache / name, (0, 0))
+    cache.store("test", "0", {"values": np.zeros(1)})
+    assert "0 files" in cli("cache", "clear").out
+    assert {path.name for path in empty_cache.iterdir()} == names
+
+
+def test_a_dead_writer_s_scratch_file_goes_and_a_live_one_s_stays(tmp_path):
+    script = f"""
+import os, pathlib
+from cliffhanger_otio.files import atomic
+with atomic(pathlib.Path({str(tmp_path / "dead")!r})) as scratch:
+    scratch.touch()
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    with atomic(tmp_path / "live") as scratch:
+        scratch.touch()
+        os.utime(scratch, (0, 0))
+        assert len(list(tmp_path.iterdir())) == 2
+        remove_abandoned(tmp_path)
+        assert list(tmp_path.iterdir()) == [scratch]
+
+
+@linux_only
+def test_timelines_hold_paths_as_they_were_typed(cli, episode, tmp_path, monkeypatch):
+    (tmp_path / "volume/show").mkdir(parents=True)
+    drive = tmp_path / "drive"
+    drive.symlink_to(tmp_path / "volume/show")
+    episode.rename(drive / "ep.mov")
+    monkeypatch.chdir(drive)
+    monkeypatch.setenv("PWD", str(drive))
+    assert cli("draft", "ep.mov", "-o", "cut.otio").code == 0
+    timeline = (drive / "cut.otio").read_text()
+    assert "drive/ep.mov" in timeline and "volume" not in timeline
+    assert absolute("./a/../ep.mov") == drive / "ep.mov"
+    assert absolute("../other.mov") == tmp_path.resolve() / "volume/other.mov"
 
 
 def test_with_fetched_encoders_nothing_opens_a_connection(cli, episode, tmp_path):

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-import time
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,15 +13,17 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from ..errors import InputError, OutputError
-from ..files import PARTIAL_SUFFIX, atomic
-from ..progress import log
+from ..files import atomic, remove_abandoned
+from ..progress import log, task
 
 Arrays = Mapping[str, NDArray[Any]]
 
 DEFAULT_LIMIT_GB = 10.0
 _SUFFIX = ".cliffhanger-cache"
-_SAMPLES, _SAMPLE_BYTES = 16, 4096
-_ABANDONED_AFTER_S = 3600
+_ENTRY_NAME = re.compile(r"[\w-]+-[0-9a-f]{32}" + re.escape(_SUFFIX))
+_SAMPLES, _SAMPLE_BYTES = 64, 4096
+_HASHED_EVERY_TIME_BYTES = 4 * 10**6
+_HASHED_AT_ALL_BYTES = 4 * 10**9  # The system still holds this much for the decoding that follows.
 
 
 def folder() -> Path:
@@ -43,14 +45,29 @@ def digest(*parts: object) -> str:
 
 
 def file_identity(path: Path) -> str:
-    """A key that changes whenever the file is written, from 64 kB of it at most."""
-    with path.open("rb", buffering=0) as file:
-        status = os.fstat(file.fileno())
-        samples = hashlib.sha256()
-        for index in range(_SAMPLES):
-            file.seek(max(0, status.st_size - _SAMPLE_BYTES) * index // (_SAMPLES - 1))
-            samples.update(file.read(_SAMPLE_BYTES))
-    return digest(status.st_size, status.st_mtime_ns, status.st_ctime_ns, samples.digest())
+    """A key for a file's content, whatever its name, times, tags and permissions.
+
+    A video's hash is remembered until the file is next disturbed. One that is too large to be
+    read twice is known by its size, its modification time and samples of its bytes.
+    """
+    status = path.stat()
+    if status.st_size <= _HASHED_EVERY_TIME_BYTES:
+        return _hash_whole(path)
+    outline = status.st_size, status.st_mtime_ns, _hash_samples(path, status.st_size)
+    if status.st_size > _HASHED_AT_ALL_BYTES:
+        return digest(outline)
+
+    def read() -> Arrays:
+        with task(f"Checking {path.name}"):
+            return {"hash": np.array(_hash_whole(path))}
+
+    return str(cached("identity", digest(outline, status.st_ino, status.st_ctime_ns), read)["hash"])
+
+
+def check_unchanged(path: Path, identity: str) -> None:
+    """Call this between reading a file and storing the result under its identity."""
+    if not path.is_file() or file_identity(path) != identity:
+        raise InputError(f"{path}: changed while being read. Let its copy or export finish.")
 
 
 def cached(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
@@ -73,7 +90,7 @@ def fetch(kind: str, key: str) -> Arrays | None:
     except Exception:  # Missing, or damaged in whatever way: either means work it out again.
         return None
     with suppress(OSError):
-        path.touch()
+        os.utime(path)
     return arrays
 
 
@@ -89,33 +106,53 @@ def store(kind: str, key: str, arrays: Arrays) -> None:
 
 
 def entries() -> dict[Path, os.stat_result]:
-    """Every file of ours in the cache folder, least recently used first."""
+    """Every entry in the cache folder, which may hold others' files, least recently used first."""
     found = {}
-    for pattern in (f"*{_SUFFIX}", f".*{PARTIAL_SUFFIX}"):
-        for path in folder().glob(pattern):
-            with suppress(OSError):
+    for path in folder().glob(f"*{_SUFFIX}"):
+        with suppress(OSError):
+            if _ENTRY_NAME.fullmatch(path.name) and path.is_file():
                 found[path] = path.stat()
     return dict(sorted(found.items(), key=lambda item: item[1].st_mtime_ns))
 
 
 def clear() -> None:
+    remove_abandoned(folder())
     for path in entries():
-        path.unlink(missing_ok=True)
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise OutputError(
+                f"{path}: cannot be deleted ({error.strerror}). Check the folder's permissions."
+            ) from error
 
 
 def _trim() -> None:
+    remove_abandoned(folder())
     stored = entries()
     excess = sum(status.st_size for status in stored.values()) - limit_bytes()
     for path, status in stored.items():
-        unfinished = path.name.endswith(PARTIAL_SUFFIX)
-        if time.time() - status.st_mtime > _ABANDONED_AFTER_S if unfinished else excess > 0:
+        if excess > 0:
             with suppress(OSError):
                 path.unlink()
                 excess -= status.st_size
 
 
 def _entry(kind: str, key: str) -> Path:
-    return folder() / f"{kind}-{key}{_SUFFIX}"
+    return folder() / f"{kind}-{digest(key)}{_SUFFIX}"
+
+
+def _hash_whole(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def _hash_samples(path: Path, size: int) -> str:
+    samples = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        for index in range(_SAMPLES):
+            file.seek((size - _SAMPLE_BYTES) * index // (_SAMPLES - 1))
+            samples.update(file.read(_SAMPLE_BYTES))
+    return samples.hexdigest()
 
 
 def _private(path: str, flags: int) -> int:

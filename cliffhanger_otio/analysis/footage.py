@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
 from ..media.decode import Picture, decode
 from ..media.source import Source
 from ..progress import task
@@ -62,10 +61,7 @@ def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays,
                     advance(1)
                 elif meter:
                     meter.feed(item)
-            if cache.file_identity(source.path) != identity:
-                raise InputError(
-                    f"{source.path}: changed while being read. Let its copy or export finish."
-                )
+            cache.check_unchanged(source.path, identity)
             seen = watcher.finish()
     seen = {**seen, "hashes": store_fingerprints(source, watcher.thumbs).hashes}
     return seen, meter.finish(watcher.frames, source.rate) if meter else None

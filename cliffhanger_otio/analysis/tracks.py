@@ -1,5 +1,7 @@
 """Finding the dialogue among sound tracks that carry no telling tags, by listening to samples."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..media.decode import SAMPLE_RATE
@@ -12,6 +14,11 @@ from .voice import VOICE_HOP, VoiceDetector
 _SAMPLES, _SAMPLE_S = 12, 4
 _LEAST_SPEECH = 0.02
 _SILENT = 1e-4
+
+
+def with_dialogue(source: Source) -> Source:
+    """A freshly probed source, with the tracks and channels that hold its dialogue."""
+    return replace(source, dialogue_tracks=dialogue_tracks(source))
 
 
 def dialogue_tracks(source: Source) -> tuple[int, ...]:

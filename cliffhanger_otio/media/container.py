@@ -1,6 +1,6 @@
 """Opening a media file, in a way that cannot reach the network or any other file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -43,3 +43,10 @@ def open_media(path: Path) -> Iterator[InputContainer]:
 def as_fraction(ratio: av.AVRational | None) -> Fraction | None:
     """None where FFmpeg does not know the ratio."""
     return Fraction(ratio.num, ratio.den) if ratio else None
+
+
+def first_tag(tags: Iterable[Mapping[str, str]], *keys: str) -> str | None:
+    """The first of these tags that is set, with a mark for each byte that is not UTF-8."""
+    values = (tag.get(key, "").strip() for tag in tags for key in keys)
+    value = next(filter(None, values), None)
+    return value and value.encode(errors="surrogateescape").decode(errors="replace")

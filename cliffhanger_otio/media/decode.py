@@ -45,7 +45,7 @@ def decode(
         pictures = PictureDecoder(picture_stream(container, source), source, rough=True)
         shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
-            track = tracks.get(packet.stream.index)
+            track = tracks.get(packet.stream_index)
             if track is None:
                 yield from _frames(pictures.feed(packet), shrink)
             else:

@@ -78,7 +78,7 @@ def _last_packets_s(
                 stamp = packet.dts if packet.pts is None else packet.pts
                 if stamp is not None and packet.time_base:
                     end = (stamp + (packet.duration or 0)) * packet.time_base
-                    ends[packet.stream.index] = max(end, ends.get(packet.stream.index, end))
+                    ends[packet.stream_index] = max(end, ends.get(packet.stream_index, end))
         if ends[stream.index]:
             break
     return ends[stream.index], max(ends.values())

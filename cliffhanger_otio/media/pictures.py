@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import av
 
 from ..errors import InputError
-from .container import MAX_HOURS, MAX_PIXELS
+from .container import MAX_HOURS, MAX_PIXELS, as_fraction
 from .extent import has_picture_times
 from .source import Source
 from .timecode import Span
@@ -40,7 +40,7 @@ class PictureDecoder:
         if rough:
             is_large = source.height >= _LARGE_HEIGHT
             self._context.options["skip_loop_filter"] = "all" if is_large else "noref"
-        tick = stream.time_base or 1 / source.rate
+        tick = as_fraction(stream.time_base) or 1 / source.rate
         self._frames_per_tick = float(tick * source.rate)
         self._first_tick = float(source.first_picture_s / tick)
         self._gaps_are_losses = stream.container.format.name in ("mpegts", "mpeg")

@@ -13,15 +13,17 @@ from av.stream import Disposition, Stream
 from ..errors import InputError
 from ..files import absolute
 from ..progress import log
-from .container import MAX_HOURS, MAX_PIXELS, as_fraction, open_media
+from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
 from .extent import can_seek, declared_end_s, has_picture_times, measure_extent
 from .languages import same_language
 from .rates import MAX_RATE, edit_rate
+from .scaling import filtered
 from .source import AudioTrack, Source, SubtitleTrack
 from .start_timecode import read_clock
 
 _PACKETS_TO_FIRST_PICTURE = 3000
-_BOTTOM_FIELD_FIRST = (3, 5)  # AV_FIELD_BB and AV_FIELD_BT
+# These have no timestamps, so the average rate that FFmpeg gives for them is made up.
+_BARE_STREAMS = ("dv", "h264", "hevc", "mpegvideo")
 _ASIDE = Disposition.comment | Disposition.visual_impaired | Disposition.clean_effects
 _ASIDE_TITLE = re.compile(r"comment|descri|\bm\s*(&|\+|and)\s*e\b|music|effects", re.IGNORECASE)
 
@@ -36,10 +38,10 @@ def probe(
     path = absolute(path)
     with open_media(path) as container:
         stream = _picture_stream(container, path)
-        rate = edit_rate(as_fraction(stream.average_rate), as_fraction(stream.guessed_rate))
+        rate = _rate(stream, path)
         first = _first_picture(container, stream, path)
         first_tick = first.best_effort_timestamp if has_picture_times(stream) else 0
-        first_s = (first_tick or 0) * (stream.time_base or Fraction(0))
+        first_s = (first_tick or 0) * (as_fraction(stream.time_base) or Fraction(0))
         declared_s, present_s = measure_extent(container, stream, first_s, path)
         _check_limits(path, rate, declared_s)
         if present_s < declared_s:
@@ -54,7 +56,7 @@ def probe(
             height=first.height,
             pixel_aspect=_pixel_aspect(stream),
             rotation=round(first.rotation / 90) % 4 * 90,
-            field_order=_field_order(stream, first),
+            field_order=_field_order(first),
             stream_index=stream.index,
             first_picture_s=first_s,
             can_seek=can_seek(container, stream, path),
@@ -78,14 +80,29 @@ def _picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
 
     def preference(stream: av.VideoStream) -> tuple[bool, int]:
         is_brief = stream.frames == 1 or (declared_end_s(stream) or 1) < 1
-        return not is_brief, stream.width * stream.height
+        return not is_brief, _pixels(stream)
 
     return max(decodable, key=preference)
 
 
+def _pixels(stream: av.VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
+
+
+def _rate(stream: av.VideoStream, path: Path) -> Fraction:
+    if stream.container.format.name not in _BARE_STREAMS:
+        return edit_rate(as_fraction(stream.average_rate), as_fraction(stream.guessed_rate))
+    stated = as_fraction(stream.codec_rate)
+    rate = edit_rate(stated, stated)
+    if not stated:
+        message = "%s: states no frame rate, so %s fps is assumed. Wrap it as MOV to set one."
+        log.warning(message, path.name, rate)
+    return rate
+
+
 def _first_picture(container: InputContainer, stream: av.VideoStream, path: Path) -> av.VideoFrame:
     stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-    if stream.width * stream.height <= MAX_PIXELS:
+    if _pixels(stream) <= MAX_PIXELS:
         for packet in islice(container.demux(stream), _PACKETS_TO_FIRST_PICTURE):
             with suppress(av.FFmpegError):
                 for frame in packet.decode():
@@ -120,31 +137,32 @@ def _pixel_aspect(stream: av.VideoStream) -> Fraction:
     return aspect if aspect and abs(aspect - 1) > 0.005 else Fraction(1)
 
 
-def _field_order(stream: av.VideoStream, first: av.VideoFrame) -> str:
+def _field_order(first: av.VideoFrame) -> str:
+    """As the picture says, since headers disagree on what theirs means. Only a filter can ask."""
     if not first.interlaced_frame:
         return "progressive"
-    return "lower" if stream.codec_context.field_order in _BOTTOM_FIELD_FIRST else "upper"
+    return "upper" if filtered(first, "select", "eq(interlace_type,TOPFIRST)") else "lower"
 
 
 def _reel(container: InputContainer) -> str | None:
     tags = [container.metadata, *(stream.metadata for stream in container.streams)]
-    names = (tag.get(key, "").strip() for tag in tags for key in ("reel_name", "REEL_NAME"))
-    return next(filter(None, names), None)
+    return first_tag(tags, "reel_name", "REEL_NAME")
 
 
 def _title(stream: Stream) -> str | None:
-    return stream.metadata.get("title") or stream.metadata.get("name")
+    return first_tag([stream.metadata], "title", "name")
 
 
 def _language(stream: Stream) -> str | None:
-    return None if stream.language == "und" else stream.language
+    language = first_tag([stream.metadata], "language")
+    return None if language == "und" else language
 
 
 def _audio_track(stream: av.AudioStream) -> AudioTrack:
     return AudioTrack(
         stream_index=stream.index,
-        channels=stream.channels or 1,
-        sample_rate=stream.sample_rate or 48000,
+        channels=stream.codec_context.channels or 1,
+        sample_rate=stream.codec_context.sample_rate or 48000,
         language=_language(stream),
         title=_title(stream),
     )

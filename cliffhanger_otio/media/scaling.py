@@ -1,8 +1,10 @@
 """From a decoded picture to upright, standard-range RGB at any size."""
 
+from fractions import Fraction
 from functools import cache
 
 import av
+import av.filter
 import numpy as np
 from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
 from numpy.typing import NDArray
@@ -34,7 +36,7 @@ class Scaler:
         transfer = picture.color_trc
         is_untagged_hd = picture.colorspace == _UNSPECIFIED and picture.height >= 720
         if picture.interlaced_frame and self._height > picture.height // 2:
-            picture = _deinterlace(picture)
+            picture = filtered(picture, "estdif", "mode=frame") or picture
         if picture.format.has_palette or picture.colorspace in _UNSCALABLE_MATRICES:
             picture = _scalable(picture)
         if self._samples and picture.width > self._width * self._samples:
@@ -70,18 +72,22 @@ def _scalable(picture: av.VideoFrame) -> av.VideoFrame:
     return picture
 
 
-def _deinterlace(picture: av.VideoFrame) -> av.VideoFrame:
+def filtered(picture: av.VideoFrame, name: str, settings: str) -> av.VideoFrame | None:
+    """One picture through one of FFmpeg's filters, or None if the filter drops it."""
     graph = av.filter.Graph()
     source = graph.add_buffer(
         width=picture.width,
         height=picture.height,
         format=picture.format,
-        time_base=picture.time_base,
+        time_base=picture.time_base or Fraction(1),
     )
-    graph.link_nodes(source, graph.add("estdif", "mode=frame"), graph.add("buffersink")).configure()
+    graph.link_nodes(source, graph.add(name, settings), graph.add("buffersink")).configure()
     graph.vpush(picture)
     graph.vpush(None)
-    return graph.vpull()
+    try:
+        return graph.vpull()
+    except av.EOFError:
+        return None
 
 
 @cache

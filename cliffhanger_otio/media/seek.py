@@ -66,7 +66,7 @@ def read_tracks(
     with open_media(source.path) as container:
         _seek(container, source, start_s - 2)
         for packet in packets(container, list(tracks)):
-            tracks[packet.stream.index].feed(packet)
+            tracks[packet.stream_index].feed(packet)
             if max(track.available for track in tracks.values()) > count + 2 * sample_rate:
                 break
     return [track.take(count) for track in tracks.values()]

@@ -50,6 +50,9 @@ class Source:
     audio: tuple[AudioTrack, ...] = ()
     dialogue_tracks: tuple[int, ...] = ()
     """Positions in `audio` of what is listened to: one track, or a pair of mono tracks."""
+    dialogue_channels: tuple[int, ...] = ()
+    """The one or two channels of those tracks that are listened to, where their usual mix will not
+    do. They count from 1 across the tracks, and a negative one has its polarity reversed."""
     dialogue_candidates: tuple[int, ...] = ()
     """Positions in `audio` that the tags do not rule out as dialogue, likeliest first."""
     subtitles: tuple[SubtitleTrack, ...] = ()

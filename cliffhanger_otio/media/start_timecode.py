@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 
 from ..errors import InputError
-from .container import open_media
+from .container import first_tag, open_media
 from .decode import packets
 from .timecode import Clock
 
@@ -24,8 +24,7 @@ def read_clock(
     tags = [stream.metadata, container.metadata, *(other.metadata for other in container.streams)]
     if stream.codec_context.name == "mpeg2video" and not is_quicktime:
         tags.append(first.metadata)  # MPEG-2 carries timecode in the picture stream.
-    labels = (tag.get(key) for tag in tags for key in ("timecode", "TIMECODE"))
-    label = next(filter(None, labels), None)
+    label = first_tag(tags, "timecode", "TIMECODE")
     count = _timecode_sample(path) if is_quicktime and container.streams.data else None
     if label is None:
         return Clock(rate, count or 0)
