@@ -118,7 +118,7 @@ def read_xmeml(path, cut):
                 assert len(other.findall("link")) == len(item.findall("link"))
                 channels += [int(e.text) for e in other.findall("sourcetrack/trackindex")]
             file = files[file_id]
-            assert len(channels) == int(file.findtext("media/audio/channelcount", 0))
+            assert len(channels) == sum(int(e.text) for e in file.iter("channelcount"))
             assert track.findtext("enabled") == enabled
             start_s = _xmeml_origin(file) / _xmeml_rate(file) + first / rate
             where = _path(file.findtext("pathurl")), start_s, (start, end)

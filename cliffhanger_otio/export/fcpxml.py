@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
 from .text import file_name, one_line
-from .tracks import by_clip, channel_count, source_frame, upright_raster
+from .tracks import by_clip, channel_count, runner_up_tracks, source_frame, upright_raster
 from .xml_tree import add, host_and_path, save, timecode_format
 
 _VERSION = "1.8"
@@ -37,7 +37,7 @@ def write(cut: Cut, path: Path) -> None:
         track,
         (
             (placed.record.start, (lane, placed))
-            for lane, pictures in enumerate(cut.runner_up_tracks, 1)
+            for lane, pictures in enumerate(runner_up_tracks(cut), 1)
             for placed in pictures
         ),
     )

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
+from ..progress import log
 
 T = TypeVar("T")
 
@@ -45,8 +46,22 @@ def layers(cut: Cut, *, kept_together: Container[int]) -> list[Layer]:
     """The cut, then the runners-up. Source tracks of other channel counts are split to mono."""
     return [
         Layer(pictures, _sound_tracks(pictures, kept_together), enabled=index == 0)
-        for index, pictures in enumerate([cut.track, *cut.runner_up_tracks])
+        for index, pictures in enumerate([cut.track, *runner_up_tracks(cut)])
     ]
+
+
+def runner_up_tracks(cut: Cut) -> list[list[Placed]]:
+    """The cut's tracks of runners-up, with a warning for each clip that fits on none."""
+    tracks = cut.runner_up_tracks
+    placed = {item.clip for track in tracks for item in track}
+    for clip in cut.runners_up:
+        if clip not in placed:
+            log.warning(
+                "%s: the runner-up from %s to %s is longer than the cut, so no track holds it.",
+                clip.source.path.name,
+                *map(clip.source.clock.timecode, clip.span),
+            )
+    return tracks
 
 
 def by_clip(track: list[Placed], things: Iterable[tuple[int, T]]) -> list[list[T]]:

@@ -1,5 +1,6 @@
 """Final Cut Pro 7 XML, in the dialect that Premiere writes and that Resolve also reads."""
 
+import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ..edit.cut import Cut, Placed
 from ..media.source import Source
 from ..media.timecode import Clock, nominal
 from .text import file_name
-from .tracks import TRACK_TYPES, Layer, SoundTrack, channel_count, layers, upright_raster
+from .tracks import TRACK_TYPES, Layer, SoundTrack, layers, upright_raster
 from .xml_tree import add, add_fields, host_and_path, save, timecode_format
 
 # The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.
@@ -150,10 +151,20 @@ def _describe_file(file: Element, source: Source) -> None:
         add(add(timecode, "reel"), "name", source.reel)
     media = add(file, "media")
     _add_picture_format(add(media, "video"), source)
-    if source.audio:
+    _describe_sound(media, source)
+
+
+def _describe_sound(media: Element, source: Source) -> None:
+    """An element for each of the file's tracks: Premiere relinks only to the same layout."""
+    is_plain_stereo = [track.channels for track in source.audio] == [2]
+    numbers = itertools.count(1)
+    for track in source.audio:
         audio = add(media, "audio")
-        _add_sound_format(audio, source.audio[0].sample_rate)
-        add(audio, "channelcount", channel_count(source))
+        _add_sound_format(audio, track.sample_rate)
+        add(audio, "channelcount", track.channels)
+        if not is_plain_stereo:
+            for number in itertools.islice(numbers, track.channels):
+                add(add(audio, "audiochannel"), "sourcechannel", number)
 
 
 def _url(source: Source) -> str:
