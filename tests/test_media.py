@@ -136,6 +136,12 @@ def test_a_bare_stream_runs_at_the_rate_that_it_states(tmp_path, name, rate, cod
     assert numbers(source) == list(range(30))
 
 
+def test_a_bare_stream_that_states_no_rate_says_so(tmp_path, caplog):
+    untimed = (*HEVC[:-1], "log-level=none:vui-timing-info=0", "-pix_fmt", "yuv420p")
+    assert probe(numbered_video(tmp_path / "a.hevc", 5, codec=untimed, channels=())).rate == 25
+    assert "states no frame rate" in caplog.text
+
+
 @pytest.mark.parametrize(("flag", "order"), [("tff", "upper"), ("bff", "lower")])
 @pytest.mark.parametrize(
     ("name", "codec"),

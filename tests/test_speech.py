@@ -1,3 +1,4 @@
+import json
 import re
 from contextlib import nullcontext
 from fractions import Fraction
@@ -13,7 +14,7 @@ from synthetic import numbered_video
 from cliffhanger_otio.analysis import whisper
 from cliffhanger_otio.analysis.listening import missed_speech
 from cliffhanger_otio.analysis.passages import pack, samples_of
-from cliffhanger_otio.analysis.speech import SPEECH_ENCODER
+from cliffhanger_otio.analysis.speech import SPEECH_ENCODER, whisper_language
 from cliffhanger_otio.analysis.words import Word
 from cliffhanger_otio.api.transcribing import transcribe
 from cliffhanger_otio.media.subtitles import read_subtitles
@@ -121,6 +122,43 @@ def test_speech_that_got_no_words_is_heard_again():
     speech[25:75] = speech[200:300] = speech[400:410] = 1
     words = [Word(" Go", 1.2, 0, 1), Word(" away.", 2.4, 0, 1)]
     assert missed_speech(words, speech, PAL) == pytest.approx(np.array([[8, 12]]), abs=0.1)
+
+
+def test_languages_are_named_as_whisper_names_them():
+    known = json.loads((SPEECH_ENCODER.folder() / "generation_config.json").read_bytes())
+    codes = [token.strip("<|>") for token in known["lang_to_id"]]
+    assert [whisper_language(code) for code in codes] == codes
+    names = {
+        "no": ("nb", "nob", "nor", "nb-NO", "Norwegian", "norsk"),
+        "nn": ("nno", "nn_NO", "Norwegian Nynorsk"),
+        "jw": ("jv", "jav", "Javanese"),
+        "zh": ("yue", "Cantonese", "cmn", "zh-Hant", "chi"),
+        "tl": ("fil", "tgl", "Filipino", "Tagalog"),
+        "he": ("iw", "heb"),
+        "id": ("in", "ind"),
+        "fa": ("prs", "per"),
+        "pt": ("pt-BR",),
+    }
+    for code, others in names.items():
+        assert {name: whisper_language(name) for name in others} == dict.fromkeys(others, code)
+
+
+def test_speech_that_gives_no_words_is_named_on_every_run(cli, tmp_path, monkeypatch):
+    write_talk(tmp_path / "ep.mp4", [(2, "Ingen kommer til å høre dette.")], length_s=6, voice="nb")
+    told = []
+
+    def hear_nothing(_whisper, encoded, choose_languages):
+        told.extend(choose_languages(np.zeros((len(encoded), 1))))
+        yield 0, whisper.Hearing([], np.zeros(0), np.zeros((0, 0)), 1)
+
+    monkeypatch.setattr(whisper.Whisper, "encode", lambda *_: torch.zeros(1, 1, 1))
+    monkeypatch.setattr(whisper.Whisper, "decode", hear_nothing)
+    for _ in range(2):
+        result = cli(
+            "transcribe", tmp_path / "ep.mp4", "--language", "nb", "-o", tmp_path / "a.srt"
+        )
+        assert re.search(r"no words were recognised .* from 00:00:0[12]", result.err)
+    assert set(told) == {"no"}
 
 
 def test_real_speech_over_music(shared):

@@ -10,7 +10,7 @@ from ..media.decode import THUMB_HEIGHT, THUMB_WIDTH, Picture, decode
 from ..media.source import Source
 from ..media.spans import Floats
 from ..progress import task
-from .cache import cached, digest, file_identity, store
+from .cache import cached, check_unchanged, digest, file_identity, store
 
 _VERSION = 1
 _HASHED_SIDE, _KEPT_SIDE = 32, 8
@@ -28,6 +28,8 @@ class Fingerprints:
 def load_fingerprints(source: Source) -> Fingerprints:
     """From the cache if the file was analysed, and otherwise by a decode that loads no model."""
 
+    identity = file_identity(source.path)
+
     def compute() -> dict[str, NDArray[np.uint8]]:
         pixels = bytearray()
         with task(f"Reading {source.path.name}", source.frames) as advance:
@@ -35,14 +37,15 @@ def load_fingerprints(source: Source) -> Fingerprints:
                 if isinstance(item, Picture):
                     pixels += to_grey(item.thumb).data
                     advance(1)
+        check_unchanged(source.path, identity)
         return _arrays(as_thumbs(pixels))
 
-    return Fingerprints(**cached("fingerprints", _key(source), compute))
+    return Fingerprints(**cached("fingerprints", _key(identity), compute))
 
 
-def store_fingerprints(source: Source, thumbs: NDArray[np.uint8]) -> Fingerprints:
+def store_fingerprints(identity: str, thumbs: NDArray[np.uint8]) -> Fingerprints:
     arrays = _arrays(thumbs)
-    store("fingerprints", _key(source), arrays)
+    store("fingerprints", _key(identity), arrays)
     return Fingerprints(**arrays)
 
 
@@ -79,5 +82,5 @@ def _arrays(thumbs: NDArray[np.uint8]) -> dict[str, NDArray[np.uint8]]:
     return {"thumbs": thumbs, "hashes": perceptual_hashes(thumbs)}
 
 
-def _key(source: Source) -> str:
-    return digest(_VERSION, file_identity(source.path))
+def _key(identity: str) -> str:
+    return digest(_VERSION, identity)

@@ -15,9 +15,10 @@ from .episode import Footage, Sound
 from .fingerprints import store_fingerprints
 from .picture import ENCODER
 from .sound import SoundMeter, measure_sound
-from .tracks import dialogue_tracks
+from .sound_report import Losses, report_sound
+from .tracks import with_dialogue
 
-_VERSION = 2
+_PICTURE_VERSION, _SOUND_VERSION = 3, 3
 
 
 def load_footage(
@@ -28,25 +29,51 @@ def load_footage(
     Encoders that are `needed_later` are downloaded first, so that a failure wastes no work.
     """
     identity = cache.file_identity(source.path)
-    picture_key = cache.digest(_VERSION, ENCODER.name, identity)
-    sound_key = cache.digest(picture_key, source.dialogue_candidates)
-    seen, heard = cache.fetch("picture", picture_key), cache.fetch("sound", sound_key)
-    tracks = tuple(heard["tracks"].tolist()) if heard else dialogue_tracks(source)
-    source = replace(source, dialogue_tracks=tracks)
-    sound = Sound(**{name: heard[name] for name in heard.keys() - {"tracks"}}) if heard else None
+    source = with_dialogue(source)
+    picture_key = cache.digest(_PICTURE_VERSION, ENCODER.name, identity)
+    seen, heard = cache.fetch("picture", picture_key), None
     if seen is None:
         for encoder in (ENCODER, *needed_later):
             encoder.folder()
-        seen, sound = _one_pass(source, device, identity)
+        seen, heard = _one_pass(source, device, identity)
         cache.store("picture", picture_key, seen)
     source = replace(source, frames=len(seen["brightness"]))
-    if tracks and not heard:
-        sound = sound or measure_sound(source)
-        cache.store("sound", sound_key, {**vars(sound), "tracks": np.array(tracks)})
-    return source, Footage(**seen, sound=sound), sound_key
+    footage = Footage(**seen, sound=load_sound(source, identity, heard))
+    return source, footage, cache.digest(picture_key, _sound_key(source, identity))
 
 
-def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays, Sound | None]:
+def load_sound(source: Source, identity: str, heard: cache.Arrays | None = None) -> Sound | None:
+    """The features of the chosen dialogue, with a word on whatever could not be listened to."""
+    if not source.dialogue_tracks:
+        report_sound(source, None, [])
+        return None
+
+    def listen() -> cache.Arrays:
+        losses: Losses = []
+        sound = measure_sound(source, on_loss=losses.append)
+        cache.check_unchanged(source.path, identity)
+        return _as_arrays(sound, losses)
+
+    stored = dict(cache.cached("sound", _sound_key(source, identity), lambda: heard or listen()))
+    losses = stored.pop("losses_s").tolist()
+    sound = Sound(**stored)
+    report_sound(source, sound, losses)
+    return sound
+
+
+def _sound_key(source: Source, identity: str) -> str:
+    dialogue = source.dialogue_tracks, source.dialogue_channels
+    return cache.digest(_SOUND_VERSION, identity, dialogue, source.frames)
+
+
+def _as_arrays(sound: Sound, losses: Losses) -> cache.Arrays:
+    return {**vars(sound), "losses_s": np.array(losses, dtype=np.float64)}
+
+
+def _one_pass(
+    source: Source, device: str, identity: str
+) -> tuple[cache.Arrays, cache.Arrays | None]:
+    losses: Losses = []
     with ExitStack() as stack:
         with task("Loading the encoders"):
             from .watching import watching
@@ -55,7 +82,7 @@ def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays,
             meter = SoundMeter() if source.dialogue_tracks else None
         expected = source.frames if source.frames > 1 else None
         with task(f"Analysing {source.path.name}", expected) as advance:
-            for item in decode(source):
+            for item in decode(source, on_loss=losses.append):
                 if isinstance(item, Picture):
                     watcher.feed(item)
                     advance(1)
@@ -63,5 +90,5 @@ def _one_pass(source: Source, device: str, identity: str) -> tuple[cache.Arrays,
                     meter.feed(item)
             cache.check_unchanged(source.path, identity)
             seen = watcher.finish()
-    seen = {**seen, "hashes": store_fingerprints(source, watcher.thumbs).hashes}
-    return seen, meter.finish(watcher.frames, source.rate) if meter else None
+    seen = {**seen, "hashes": store_fingerprints(identity, watcher.thumbs).hashes}
+    return seen, _as_arrays(meter.finish(watcher.frames, source.rate), losses) if meter else None

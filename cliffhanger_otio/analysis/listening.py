@@ -11,25 +11,25 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 
-from ..errors import InputError, ModelError
+from ..errors import ModelError
 from ..media.cues import Cue
 from ..media.decode import SAMPLE_RATE, decode_sound
-from ..media.languages import same_language
 from ..media.source import Source
-from ..media.spans import Floats, to_mask
+from ..media.spans import Floats
 from ..media.timecode import Span, to_frames
 from ..progress import Advance, task
 from .encoders import pick_device
 from .episode import Sound
 from .passages import Window, pack, samples_of
 from .sentences import sentence_cues
-from .voice import Times, utterances
+from .speech import unknown_language
+from .voice import Times, unheard_speech, utterances
 from .whisper import STEP_S, WINDOW_SAMPLES, Hearing, Whisper
 from .words import Word, timed_words
 
 _SURELY_THAT_LANGUAGE = 0.95
 _NO_SPEECH, _SURE_LOG_PROBABILITY = 0.6, -0.4
-_WORD_REACH_S, _LEAST_MISSED_S, _PLAINLY_SPEECH = 0.8, 1.0, 0.9
+_WORD_REACH_S, _LEAST_MISSED_S = 0.8, 1.0
 
 
 def listen(
@@ -62,24 +62,17 @@ def missed_speech(words: list[Word], speech: Floats, rate: Fraction) -> Times:
     """Plain speech with no word near it. Whisper sometimes skips a part of a window."""
     reach = to_frames(_WORD_REACH_S, rate)
     moments = (to_frames(word.at_s, rate) for word in words)
-    heard = to_mask((Span(at - reach, at + reach) for at in moments), len(speech))
-    unheard = np.where(heard, np.float32(0), speech)
-    found = utterances(unheard, rate)
-    plain_frames = np.concatenate([[0], np.cumsum(unheard > _PLAINLY_SPEECH)])
-    plain_s = np.diff(plain_frames[np.round(found * float(rate)).astype(int)])[:, 0] / float(rate)
-    return found.compress(plain_s >= _LEAST_MISSED_S, axis=0)
+    heard = (Span(at - reach, at + reach) for at in moments)
+    return unheard_speech(speech, heard, rate, _LEAST_MISSED_S)
 
 
 class _Listener:
     def __init__(self, whisper: Whisper, language: str | None) -> None:
         self._whisper = whisper
         self._votes = np.zeros(len(whisper.languages))
-        self._language = next((n for n in whisper.languages if same_language(n, language)), None)
-        if language and self._language is None:
-            raise InputError(
-                f"Speech recognition does not know the language {language}. "
-                "Give subtitles with --subtitles, or use --no-transcribe."
-            )
+        self._language = language
+        if language and language not in whisper.languages:
+            raise unknown_language(language)
 
     def words(
         self, windows: list[Window], sound: Iterator[Floats], advance: Advance

@@ -1,5 +1,6 @@
 """Loudness, onsets, speech and spectrum of the dialogue track, measured as it is decoded."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -78,12 +79,14 @@ class SoundMeter:
         self._speech.append(self._voice.listen(block))
 
 
-def measure_sound(source: Source) -> Sound:
+def measure_sound(
+    source: Source, *, on_loss: Callable[[tuple[float, float]], None] | None = None
+) -> Sound:
     """From a pass of its own, for when the picture is not needed."""
     meter, length_s = SoundMeter(), float(source.frames / source.rate)
     heard_s = 0.0
     with task(f"Finding the speech in {source.path.name}", length_s) as advance:
-        for samples in decode_sound(source):
+        for samples in decode_sound(source, on_loss=on_loss):
             meter.feed(samples)
             heard_s += len(samples) / SAMPLE_RATE
             advance(len(samples) / SAMPLE_RATE)

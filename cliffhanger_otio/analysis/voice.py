@@ -1,5 +1,6 @@
 """When someone is speaking, by Silero VAD."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from importlib.metadata import distribution
 
@@ -7,8 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..media.spans import Floats, moving_mean, runs
-from ..media.timecode import to_frames
+from ..media.spans import Floats, moving_mean, runs, to_mask
+from ..media.timecode import Span, to_frames
 from .encoders import onnx_session
 
 Times = NDArray[np.float64]
@@ -17,6 +18,7 @@ VOICE_HOP = 512
 
 _LIKELY, _CERTAIN = 0.25, 0.5
 _SMOOTHING_S, _BREATH_S = 0.15, 0.25
+_PLAINLY_SPEECH = 0.9
 _CONTEXT = 64
 _MODEL = "silero_vad/data/silero_vad_16k_sequence.onnx"
 
@@ -51,3 +53,12 @@ def utterances(speech: Floats, rate: Fraction) -> Times:
             found.append([start, end])
     spans = np.array(found, dtype=np.int64).reshape(-1, 2)
     return spans[certain[spans[:, 1]] > certain[spans[:, 0]]] / float(rate)
+
+
+def unheard_speech(speech: Floats, heard: Iterable[Span], rate: Fraction, least_s: float) -> Times:
+    """The utterances outside the spans that hold at least `least_s` of what is plainly speech."""
+    unheard = np.where(to_mask(heard, len(speech)), np.float32(0), speech)
+    found = utterances(unheard, rate)
+    plain_frames = np.concatenate([[0], np.cumsum(unheard > _PLAINLY_SPEECH)])
+    plain_s = np.diff(plain_frames[np.round(found * float(rate)).astype(int)])[:, 0] / float(rate)
+    return found.compress(plain_s >= least_s, axis=0)

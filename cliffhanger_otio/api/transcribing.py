@@ -1,12 +1,12 @@
 """An episode's speech as subtitles."""
 
-from dataclasses import replace
-
 from ..analysis.analyse import probe_with
+from ..analysis.cache import file_identity
 from ..analysis.episode import AnalysisOptions
-from ..analysis.sound import measure_sound
+from ..analysis.footage import load_sound
+from ..analysis.sound_report import why_no_sound
 from ..analysis.speech import recognise
-from ..analysis.tracks import dialogue_tracks
+from ..analysis.tracks import with_dialogue
 from ..errors import InputError, OutputError
 from ..files import PathLike, absolute, check_output, write_atomically
 from ..media.cues import Cue
@@ -28,11 +28,11 @@ def transcribe(
         if target.suffix.lower() not in _FORMATS:
             raise OutputError(f"{target}: this is not a subtitle name. End it with .srt or .vtt.")
         check_output(target, inputs=[path], force=force)
-    source = probe_with(path, options)
+    source = with_dialogue(probe_with(path, options))
     if not source.audio:
-        raise InputError(f"{path}: it has no sound. Give a copy with the dialogue.")
-    source = replace(source, dialogue_tracks=dialogue_tracks(source))
-    cues = recognise(source, measure_sound(source), options)
+        raise InputError(f"{path}: {why_no_sound(source)}")
+    sound = load_sound(source, file_identity(path))
+    cues = recognise(source, sound, options) if sound else ()
     if target:
         if not cues:
             raise InputError(

@@ -1,36 +1,58 @@
 """Decoded sound, placed by its timestamps so that sample 0 falls on a chosen instant."""
 
 from collections import deque
+from collections.abc import Sequence
 from fractions import Fraction
 
 import av
 import numpy as np
 
 from .container import MAX_HOURS
+from .source import Source
 from .spans import Floats
 
 _DRIFT_TOLERATED_S = 0.02
 _LONGEST_GAP_S = 600
+_GAP_OF_NOTE_S, _FAILED_EDGE_OF_NOTE_S = 2, 0.5
+_WIDEST_LAYOUT = 8
 
 
 class SoundDecoder:
     """One track as unbroken samples: gaps become silence, and overlaps are dropped."""
 
-    def __init__(self, *, origin_s: Fraction, sample_rate: int, channels: int) -> None:
+    def __init__(
+        self,
+        *,
+        origin_s: Fraction,
+        sample_rate: int,
+        channels: int,
+        picked: Sequence[int] = (),
+        width: int = 0,
+    ) -> None:
+        """`picked` channels, numbered as in `Source.dialogue_channels`, replace the usual mix.
+
+        With a `width`, they do so only while the track has that many channels.
+        """
         self._origin_s = float(origin_s)
         self._sample_rate, self._channels = sample_rate, channels
+        self._picked, self._width = picked, width
+        self._weights: Floats | None = None
         self._resampler: av.AudioResampler | None = None
         self._setup: tuple[str, int, int] | None = None
         self._next_s: float | None = None
         self._to_drop = 0
         self._chunks: deque[Floats] = deque()
+        self._failed = False
+        self._losses: list[tuple[float, float]] = []
         self.available = 0
 
     def feed(self, packet: "av.Packet[av.AudioStream]") -> None:
         try:
             frames = packet.decode()
         except av.FFmpegError:
-            return  # The next timestamp turns the hole into silence.
+            frames = []  # The next timestamp turns the hole into silence.
+            self._failed = True
+        self._failed |= packet.is_corrupt
         for frame in frames:
             self._align(frame)
             self._resample(frame)
@@ -51,6 +73,19 @@ class SoundDecoder:
         self._to_drop += count - filled
         return samples
 
+    def losses_s(self, end_s: float) -> list[tuple[float, float]]:
+        """The starts and ends of the stretches before `end_s` for which no sound was decoded."""
+        heard_s = max(0.0, self._next_s or 0.0)
+        stops_short = self._next_s is None or end_s - heard_s > self._gap_of_note_s(at_edge=True)
+        losses = [*self._losses, *[(heard_s, end_s)] * stops_short]
+        return [(start, min(end, end_s)) for start, end in losses if start < end_s]
+
+    def _gap_of_note_s(self, *, at_edge: bool) -> float:
+        """Sound often starts or ends a little apart from the picture, and on half a packet."""
+        if not self._failed:
+            return _GAP_OF_NOTE_S
+        return _FAILED_EDGE_OF_NOTE_S if at_edge else 0
+
     def _align(self, frame: av.AudioFrame) -> None:
         is_first = self._next_s is None
         expected_s = self._next_s or 0.0
@@ -58,30 +93,40 @@ class SoundDecoder:
         is_credible = abs(drift_s) < (MAX_HOURS * 3600 if is_first else _LONGEST_GAP_S)
         if is_credible and (is_first or abs(drift_s) > _DRIFT_TOLERATED_S):
             self._to_drop -= round(drift_s * self._sample_rate)
+            if drift_s > self._gap_of_note_s(at_edge=is_first) and expected_s + drift_s > 0:
+                self._losses.append((max(0.0, expected_s), expected_s + drift_s))
             expected_s += drift_s
             if self._to_drop < 0:
                 gap, self._to_drop = -self._to_drop, 0
                 self._keep(np.broadcast_to(np.float32(0), (self._channels, gap)))
         self._next_s = expected_s + frame.samples / frame.sample_rate
+        self._failed = False
 
     def _resample(self, frame: av.AudioFrame) -> None:
         # Broadcast streams change between stereo and 5.1 on the way.
         setup = frame.format.name, frame.layout.nb_channels, frame.sample_rate
         if self._resampler is None or setup != self._setup:
             self._flush()
-            layout = "mono" if self._channels == 1 else "stereo"
-            self._resampler = av.AudioResampler("fltp", layout, self._sample_rate)
+            present = frame.layout.nb_channels
+            picked = self._picked if self._width in (0, present) else ()
+            self._weights = _weights(picked, present, self._channels)
+            usual = "mono" if self._channels == 1 else "stereo"
+            layout = usual if self._weights is None else None
+            self._resampler = av.AudioResampler("flt", layout, self._sample_rate)
             self._setup = setup
-        if frame.layout.nb_channels > 8:
-            frame = _first_pair(frame)
-        for resampled in self._resampler.resample(frame):
-            self._keep(np.asarray(resampled.to_ndarray(), np.float32))
+        self._mix(self._resampler.resample(frame))
 
     def _flush(self) -> None:
         if self._resampler is not None:
-            for resampled in self._resampler.resample(None):
-                self._keep(np.asarray(resampled.to_ndarray(), np.float32))
+            self._mix(self._resampler.resample(None))
         self._resampler = None
+
+    def _mix(self, frames: list[av.AudioFrame]) -> None:
+        for frame in frames:
+            samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1).T
+            if self._weights is not None:
+                samples = self._weights @ np.nan_to_num(samples)
+            self._keep(samples)
 
     def _keep(self, samples: Floats) -> None:
         dropped = min(self._to_drop, samples.shape[1])
@@ -90,11 +135,32 @@ class SoundDecoder:
         self.available += samples.shape[1] - dropped
 
 
-def _first_pair(frame: av.AudioFrame) -> av.AudioFrame:
-    """Channels 1 and 2 of a track too wide to have a speaker layout: by convention, the mix."""
-    samples = frame.to_ndarray()
-    if not frame.format.is_planar:
-        samples = samples.reshape(-1, frame.layout.nb_channels).T
-    pair = av.AudioFrame.from_ndarray(samples[:2].copy(), frame.format.planar.name, "stereo")
-    pair.sample_rate = frame.sample_rate
-    return pair
+def _weights(picked: Sequence[int], present: int, wanted: int) -> Floats | None:
+    """Wanted channels by present ones, or None for FFmpeg's usual mix."""
+    if not picked and present > _WIDEST_LAYOUT:
+        picked = (1, 2)  # Such a track has no speaker layout. By convention, these are its mix.
+    if not picked:
+        return None
+    rows = np.zeros((len(picked), present), np.float32)
+    for row, number in zip(rows, picked, strict=True):
+        row[abs(number) - 1 : abs(number)] = np.sign(number)
+    return rows if len(rows) == wanted else np.tile(rows.mean(axis=0), (wanted, 1))
+
+
+def dialogue_decoders(
+    source: Source, *, origin_s: Fraction, sample_rate: int, channels: int
+) -> dict[int, SoundDecoder]:
+    """A decoder for each track that is listened to, under its stream's index."""
+    decoders, before = {}, 0
+    for track in (source.audio[position] for position in source.dialogue_tracks):
+        own = [n for n in source.dialogue_channels if 0 < abs(n) - before <= track.channels]
+        picked = [number - before if number > 0 else number + before for number in own]
+        decoders[track.stream_index] = SoundDecoder(
+            origin_s=origin_s,
+            sample_rate=sample_rate,
+            channels=channels,
+            picked=picked,
+            width=track.channels,
+        )
+        before += track.channels
+    return decoders

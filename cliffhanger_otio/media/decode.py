@@ -1,14 +1,14 @@
 """The one pass through a file, which feeds all analysis."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import av
 import numpy as np
 from av.container import InputContainer
 
-from .audio import SoundDecoder
+from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
 from .pictures import Held, PictureDecoder
 from .scaling import Rgb, Scaler
@@ -32,16 +32,23 @@ class Picture:
 
 
 def decode(
-    source: Source, *, picture: bool = True, sound: bool = True
+    source: Source,
+    *,
+    picture: bool = True,
+    sound: bool = True,
+    on_loss: Callable[[tuple[float, float]], None] | None = None,
 ) -> Iterator[Picture | Floats]:
-    """Every frame, among chunks of the dialogue as mono samples that start at the first picture."""
+    """Every frame, among chunks of the dialogue as mono samples that start at the first picture.
+
+    At the end, `on_loss` is given the start and end seconds of each stretch that gave no sound.
+    """
+    tracks = dialogue_decoders(
+        source if sound else replace(source, dialogue_tracks=()),
+        origin_s=source.first_picture_s,
+        sample_rate=SAMPLE_RATE,
+        channels=1,
+    )
     with open_media(source.path) as container:
-        tracks = {
-            source.audio[position].stream_index: SoundDecoder(
-                origin_s=source.first_picture_s, sample_rate=SAMPLE_RATE, channels=1
-            )
-            for position in (source.dialogue_tracks if sound else ())
-        }
         pictures = PictureDecoder(picture_stream(container, source), source, rough=True)
         shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
@@ -55,10 +62,17 @@ def decode(
         yield from _frames(pictures.finish(), shrink)
         if left := max((track.available for track in tracks.values()), default=0):
             yield _mix(tracks, left)
+    if on_loss:
+        for track in tracks.values():
+            for loss in track.losses_s(float(source.frames / source.rate)):
+                on_loss(loss)
 
 
-def decode_sound(source: Source) -> Iterator[Floats]:
-    return (item for item in decode(source, picture=False) if not isinstance(item, Picture))
+def decode_sound(
+    source: Source, *, on_loss: Callable[[tuple[float, float]], None] | None = None
+) -> Iterator[Floats]:
+    items = decode(source, picture=False, on_loss=on_loss)
+    return (item for item in items if not isinstance(item, Picture))
 
 
 def picture_stream(container: InputContainer, source: Source) -> av.VideoStream:

@@ -7,9 +7,15 @@ _WRITTEN_FORMS = {"nb": "no", "nn": "no"}
 _WIDELY_SUBTITLED = frozenset({"fil", "gsw", "pap", "yue"})
 
 
-@cache
 def language_code(name: str | None) -> str | None:
     """The language's shortest ISO 639 code, or None if `name` is not a language."""
+    code = exact_language_code(name)
+    return code and _WRITTEN_FORMS.get(code, code)
+
+
+@cache
+def exact_language_code(name: str | None) -> str | None:
+    """As `language_code`, but it keeps the written forms of Norwegian apart."""
     if not name:
         return None
     import langcodes
@@ -20,7 +26,7 @@ def language_code(name: str | None) -> str | None:
     except LookupError:
         return None
     code = language.prefer_macrolanguage().language
-    return None if code in _UNSPECIFIED else _WRITTEN_FORMS.get(str(code), code)
+    return None if code in _UNSPECIFIED else code
 
 
 def same_language(first: str | None, second: str | None) -> bool:

@@ -1,6 +1,7 @@
 """Describing a video from its headers, its first picture and its last packets."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -46,8 +47,13 @@ def probe(
         _check_limits(path, rate, declared_s)
         if present_s < declared_s:
             _report_truncation(path, present_s, declared_s, allowed=allow_truncated)
-        audio = [track for track in container.streams.audio if track.codec_context]
-        candidates = _dialogue_candidates(audio, audio_track, language, path)
+        sound = container.streams.audio
+        audio = [track for track in sound if track.codec_context]
+        candidates = (
+            _dialogue_candidates(audio, language)
+            if audio_track is None
+            else (audio.index(_named_track(sound, audio_track, path)),)
+        )
         return Source(
             path=path,
             clock=read_clock(container, stream, first, rate, path),
@@ -61,6 +67,7 @@ def probe(
             first_picture_s=first_s,
             can_seek=can_seek(container, stream, path),
             audio=tuple(map(_audio_track, audio)),
+            undecodable_tracks=tuple(n for n, s in enumerate(sound, 1) if not s.codec_context),
             dialogue_tracks=candidates[:1],
             dialogue_candidates=candidates,
             subtitles=tuple(map(_subtitle_track, container.streams.subtitles)),
@@ -181,15 +188,18 @@ def _subtitle_track(stream: Stream) -> SubtitleTrack:
     )
 
 
-def _dialogue_candidates(
-    audio: list[av.AudioStream], chosen: int | None, language: str | None, path: Path
-) -> tuple[int, ...]:
-    if chosen is not None:
-        if not 1 <= chosen <= len(audio):
-            remedy = f"Choose from 1 to {len(audio)}." if audio else "It has no sound."
-            raise InputError(f"{path}: there is no sound track {chosen}. {remedy}")
-        return (chosen - 1,)
+def _named_track(tracks: Sequence[av.AudioStream], number: int, path: Path) -> av.AudioStream:
+    if not 1 <= number <= len(tracks):
+        remedy = f"Choose from 1 to {len(tracks)}." if tracks else "It has no sound."
+        raise InputError(f"{path}: there is no sound track {number}. {remedy}")
+    if not tracks[number - 1].codec_context:
+        raise InputError(
+            f"{path}: the codec of sound track {number} cannot be decoded. Export it as PCM or AAC."
+        )
+    return tracks[number - 1]
 
+
+def _dialogue_candidates(audio: list[av.AudioStream], language: str | None) -> tuple[int, ...]:
     def objections(stream: av.AudioStream) -> tuple[bool, bool]:
         spoken = _language(stream)
         return (

@@ -11,7 +11,7 @@ from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from ..errors import InputError
-from .audio import SoundDecoder
+from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
 from .decode import packets, picture_stream
 from .pictures import Held, PictureDecoder
@@ -43,7 +43,10 @@ def read_stills(
 
 def read_sound(source: Source, span: Span) -> Floats:
     """The dialogue under a span, as two channels of samples at 48 kHz."""
-    tracks = read_tracks(source, source.dialogue_tracks, span, PLAYBACK_SAMPLE_RATE, channels=2)
+    decoders = dialogue_decoders(
+        source, origin_s=_start_s(source, span), sample_rate=PLAYBACK_SAMPLE_RATE, channels=2
+    )
+    tracks = _play(source, decoders, span, PLAYBACK_SAMPLE_RATE)
     if not tracks:
         return np.zeros((2, round(span.frames / source.rate * PLAYBACK_SAMPLE_RATE)), np.float32)
     if len(tracks) == 2:  # A stereo pair, stored as two mono tracks.
@@ -55,19 +58,47 @@ def read_tracks(
     source: Source, positions: Iterable[int], span: Span, sample_rate: int, *, channels: int
 ) -> list[Floats]:
     """Channels by samples under a span, for each of some positions in `source.audio`."""
-    start_s = source.first_picture_s + span.start / source.rate
-    count = round(span.frames / source.rate * sample_rate)
-    tracks = {
+    decoders = {
         source.audio[position].stream_index: SoundDecoder(
-            origin_s=start_s, sample_rate=sample_rate, channels=channels
+            origin_s=_start_s(source, span), sample_rate=sample_rate, channels=channels
         )
         for position in positions
     }
+    return _play(source, decoders, span, sample_rate)
+
+
+def read_channels(
+    source: Source, positions: Iterable[int], span: Span, sample_rate: int
+) -> list[Floats]:
+    """As `read_tracks`, but with every channel of each track, unmixed."""
+    decoders = {
+        track.stream_index: SoundDecoder(
+            origin_s=_start_s(source, span),
+            sample_rate=sample_rate,
+            channels=track.channels,
+            picked=range(1, track.channels + 1),
+        )
+        for track in (source.audio[position] for position in positions)
+    }
+    return _play(source, decoders, span, sample_rate)
+
+
+def _start_s(source: Source, span: Span) -> Fraction:
+    return source.first_picture_s + span.start / source.rate
+
+
+def _play(
+    source: Source, tracks: dict[int, SoundDecoder], span: Span, sample_rate: int
+) -> list[Floats]:
+    count = round(span.frames / source.rate * sample_rate)
+    end_s = source.first_picture_s + span.end / source.rate
     with open_media(source.path) as container:
-        _seek(container, source, start_s - 2)
+        _seek(container, source, _start_s(source, span) - 2)
         for packet in packets(container, list(tracks)):
             tracks[packet.stream_index].feed(packet)
-            if max(track.available for track in tracks.values()) > count + 2 * sample_rate:
+            available = max(track.available for track in tracks.values())
+            is_past = packet.pts is not None and packet.pts * packet.time_base > end_s + 2
+            if available > count + 2 * sample_rate or (is_past and not available):
                 break
     return [track.take(count) for track in tracks.values()]
 

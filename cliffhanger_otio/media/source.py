@@ -48,6 +48,8 @@ class Source:
     can_seek: bool = True
     """False where only reading from the top tells which frame is which."""
     audio: tuple[AudioTrack, ...] = ()
+    undecodable_tracks: tuple[int, ...] = ()
+    """The file's sound tracks, counted from 1, that no decoder reads. They are not in `audio`."""
     dialogue_tracks: tuple[int, ...] = ()
     """Positions in `audio` of what is listened to: one track, or a pair of mono tracks."""
     dialogue_channels: tuple[int, ...] = ()
@@ -67,6 +69,11 @@ class Source:
     def link(self) -> str:
         """The absolute path, POSIX or Windows, at which the NLE will find the file."""
         return self.remapped_path or str(self.path)
+
+    def track_number(self, position: int) -> int:
+        """The number by which `--audio-track` names a position in `audio`."""
+        numbers = range(1, len(self.audio) + len(self.undecodable_tracks) + 1)
+        return [number for number in numbers if number not in self.undecodable_tracks][position]
 
     @property
     def display_size(self) -> tuple[int, int]:
