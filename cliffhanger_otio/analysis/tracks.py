@@ -16,7 +16,8 @@ from .voice import VOICE_HOP, VoiceDetector
 _VERSION = 1
 _SAMPLES, _SAMPLE_S = 12, 4
 _REACH_WITHOUT_SEEKING_S = 180
-_LEAST_SPEECH, _STRAY_SPEECH = 0.02, 0.005
+_LEAST_SPEECH = 0.02
+_SHORTEST_WORD_HOPS = 10
 _CROSSTALK = 0.03
 _NEARLY_AS_MUCH = 0.8
 _SILENT = 1e-4
@@ -125,7 +126,7 @@ def _polarity(lead: _Channel, mate: _Channel) -> int:
     if lead.speech < _LEAST_SPEECH:
         return 1
     drowns_the_speech = added < _NEARLY_AS_MUCH * lead.speech
-    return 0 if mate.speech < _STRAY_SPEECH or drowns_the_speech else 1
+    return 0 if mate.speaking.sum() < _SHORTEST_WORD_HOPS or drowns_the_speech else 1
 
 
 def _likeness(lead: _Channel, mate: _Channel) -> float:
