@@ -1,78 +1,51 @@
-"""Analysing and scoring many episodes in other processes, here or on a Dask cluster."""
+"""Other processes to work in, here or on a Dask cluster. None outlives its work."""
 
-import logging
+import os
+import secrets
 import signal
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from logging.handlers import BufferingHandler
-from pathlib import Path
+from functools import partial
+from multiprocessing import Pipe, resource_tracker
 from typing import Any
 
-from ..analysis.analyse import analyse
-from ..analysis.episode import AnalysisOptions, Episode
-from ..edit.options import RankOptions
-from ..errors import CliffhangerError, InputError
-from ..progress import log
-from ..scoring.scores import Scores
-from .ranking import Ranker
+from ..errors import InputError
+from ..progress import log, reporting
+from .relay import Relay, Step, forwarding
 
 _CORES_FOR_EACH_JOB, _GB_FOR_EACH_JOB = 4, 3
 _IDLE_WORKER_S = 20
+_WATCH_EVERY_S = 0.25
 
-
-@dataclass(frozen=True)
-class Scored:
-    episode: Episode
-    scores: Scores
+_to_parent: Any = None
+"""In a local worker, the pipe for its progress."""
 
 
 @dataclass(frozen=True)
 class Workers:
-    submit: Callable[..., Any]
+    start: Callable[..., Any]
     """Starts a call, and returns its future."""
     ahead: Callable[[], int]
     """How many calls to keep under way."""
+    send: Callable[[Step], None]
+    """How a worker reaches `relay`."""
+    relay: Relay
+
+    def submit(self, call: Callable[[], Any]) -> Any:
+        """The future of a call whose progress shows here."""
+        job = self.relay.begin()
+        future = self.start(_reported, call, job, self.send)
+        future.add_done_callback(lambda _future: self.relay.end(job))
+        return future
 
 
-def score_each(
-    paths: Sequence[Path], workers: Workers, ranking: RankOptions, options: AnalysisOptions
-) -> Iterator[Scored | str]:
-    """For each episode in order, its scores or the reason that it has none."""
-    waiting = deque(paths)
-    running: deque[Any] = deque()
-    for path in paths:
-        while waiting and len(running) < workers.ahead():
-            running.append(workers.submit(_score, waiting.popleft(), ranking, options))
-        try:
-            result, messages = running.popleft().result()
-        except Exception:  # A worker died, perhaps over another file. Try this one again.
-            try:
-                result, messages = workers.submit(_score, path, ranking, options).result()
-            except Exception as error:
-                result, messages = f"{path}: its worker failed ({error!r}). Try it alone.", []
-        for level, message in messages:
-            log.log(level, "%s", message)
-        yield result
-
-
-def _score(
-    path: Path, ranking: RankOptions, options: AnalysisOptions
-) -> tuple[Scored | str, list[tuple[int, str]]]:
-    """The one task. Encoders stay loaded in the worker from one call to the next."""
-    messages = BufferingHandler(capacity=1000)
-    log.setLevel(logging.INFO)
-    log.addHandler(messages)
-    result: Scored | str
-    try:
-        episode = analyse(path, options)
-        result = Scored(episode, Ranker(ranking, options).score(episode))
-    except CliffhangerError as error:
-        result = str(error)
-    finally:
-        log.removeHandler(messages)
-    return result, [(record.levelno, record.getMessage()) for record in messages.buffer]
+def _reported(call: Callable[[], Any], job: int, send: Callable[[Step], None]) -> Any:
+    with reporting(forwarding(job, send)):
+        return call()
 
 
 @contextmanager
@@ -85,25 +58,79 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
     count = jobs or max(1, min(-(-cores // _CORES_FOR_EACH_JOB), fitting))
     pools = set()
 
-    def submit(*call: Any) -> Any:
+    def start(*call: Any) -> Any:
         pool = loky.get_reusable_executor(  # A new one, where a crash has broken the last.
             count,
             timeout=_IDLE_WORKER_S,
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
+            initializer=_start_worker,
+            initargs=(os.getpid(), pipe),
             env={
                 "OMP_NUM_THREADS": str(max(1, cores // count)),
                 "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",  # Or it takes the encoders for a leak.
             },
         )
         pools.add(pool)
-        return pool.submit(*call)
+        with _children_deaf_to_ctrl_c():
+            return pool.submit(*call)
 
+    with closing(Relay()) as relay, _pipe_to(relay) as pipe:
+        try:
+            yield Workers(start, lambda: 2 * count, _send_to_parent, relay)
+        finally:
+            for pool in pools:
+                pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _pipe_to(relay: Relay) -> Iterator[Any]:
+    """Workers share it with no lock, which a killed one would keep: each step is a single write."""
+    incoming, outgoing = Pipe(duplex=False)
+
+    def listen() -> None:
+        with incoming, suppress(EOFError, OSError):
+            while True:
+                relay.show(incoming.recv())
+
+    threading.Thread(target=listen, daemon=True).start()
+    with outgoing:
+        yield outgoing
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """It reaches every process on the terminal, and one still starting would print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it lifts the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
-        yield Workers(submit, lambda: 2 * count)
+        yield
     finally:
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(parent_id: int, pipe: Any) -> None:
+    global _to_parent
+    _to_parent = pipe
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
+
+
+def _exit_after(process_id: int) -> None:
+    """A parent that is killed outright cannot end its workers."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(process_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_WATCH_EVERY_S)
+    os._exit(1)
+
+
+def _send_to_parent(step: Step) -> None:
+    with suppress(OSError):  # The work counts, though nobody watches it.
+        _to_parent.send(step)
 
 
 @contextmanager
@@ -118,9 +145,20 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers there. Check it.") from error
-    with client:
+    with closing(Relay()) as relay, client:
         if not client.nthreads():
             log.warning("%s has no workers yet. Waiting for one.", address)
+        topic = f"cliffhanger-{secrets.token_hex(8)}"
+        client.subscribe_topic(topic, lambda event: relay.show(Step(*event[1])))
         yield Workers(
-            lambda *call: client.submit(*call, pure=False), lambda: 4 * len(client.nthreads()) + 1
+            partial(client.submit, pure=False),
+            lambda: 4 * len(client.nthreads()) + 1,
+            partial(_send_to_client, topic),
+            relay,
         )
+
+
+def _send_to_client(topic: str, step: Step) -> None:
+    from distributed import get_worker
+
+    get_worker().log_event(topic, tuple(step))

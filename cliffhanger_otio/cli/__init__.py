@@ -1,58 +1,67 @@
-"""The `cliffhanger` command: one thin module for each subcommand, over the Python API."""
+"""The `cliffhanger` command: one thin module for each subcommand, over the Python API.
 
-import importlib
+This module imports next to nothing, so that Ctrl-C is in hand before anything slow is loaded.
+"""
+
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
-import click
-
-from ..errors import CliffhangerError
-
-_COMMANDS = (
-    *("draft", "rank", "find", "batch", "label", "learn", "evaluate", "learn-genres"),
-    *("transcribe", "demo", "fetch", "cache", "install-resolve"),
-)
-_INTERRUPTED = 130
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module = importlib.import_module(f".{cmd_name.replace('-', '_')}", __name__)
-        command: click.Command = module.command
-        command.name = cmd_name
-        return command
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="cliffhanger-otio")
-def _cliffhanger() -> None:
-    """Find the moments of an episode that suit a trailer, and write them as a timeline."""
+_SIGNALLED = 128
+_RETRY_S = 0.05
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. CLIFFHANGER_DEBUG=1 shows tracebacks."""
-    from .terminal import messages, show_error
-
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it is not Unicode.
-        sys.stdout.reconfigure(errors="replace")
+    received: list[int] = []
     try:
-        with messages():
-            return int(_cliffhanger.main(arguments, "cliffhanger", standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
-        show_error("Interrupted. Finished analysis is kept.")
-        return _INTERRUPTED
-    except (CliffhangerError, OSError) as error:
-        if os.environ.get("CLIFFHANGER_DEBUG"):
-            raise
-        show_error(str(error))
+        with _unwinding_on_signals(received, ends_process=arguments is None):
+            from .group import run
+
+            if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it is no Unicode.
+                sys.stdout.reconfigure(errors="replace")
+            code = run(arguments)
+            print(end="", flush=True)
+            return code
+    except BrokenPipeError:  # Python flushes both once more as it exits.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return 1
+    except BaseException as error:
+        # An interrupted import may end in any exception.
+        if not received and not isinstance(error, KeyboardInterrupt):
+            raise
+    past_the_echo = "\n" if sys.stderr.isatty() else ""
+    print(f"{past_the_echo}Error: Interrupted. Finished analysis is kept.", file=sys.stderr)
+    return _SIGNALLED + (received[0] if received else signal.SIGINT)
+
+
+@contextmanager
+def _unwinding_on_signals(received: list[int], *, ends_process: bool) -> Iterator[None]:
+    """Ctrl-C and SIGTERM both unwind the stack, which ends workers and removes unfinished files."""
+    usual_hook = sys.unraisablehook
+
+    def stop(number: int, _frame: object) -> None:
+        received.append(number)
+        raise SystemExit(_SIGNALLED + number)
+
+    def stop_again(failure: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that falls inside a finaliser, of which imports have many."""
+        if received and failure.exc_type is SystemExit:
+            threading.Timer(_RETRY_S, signal.raise_signal, received[:1]).start()
+        elif not received:
+            usual_hook(failure)
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            sys.unraisablehook = stop_again
+            stack.callback(setattr, sys, "unraisablehook", usual_hook)
+            for number in (signal.SIGINT, signal.SIGTERM):
+                if signal.getsignal(number) != signal.SIG_IGN:
+                    usual = signal.signal(number, stop)
+                    stack.callback(signal.signal, number, signal.SIG_DFL if ends_process else usual)
+        yield

@@ -51,7 +51,8 @@ class _Messages(logging.Handler):
     def task(self, description: str, total: float | None) -> Iterator[Advance]:
         bars, on_terminal = self._bars, self._console.is_terminal
         task_id = bars.add_task(plain(description).plain, total=total)
-        task, logged_at = bars.tasks[-1], time.monotonic()
+        task = next(task for task in bars.tasks if task.id == task_id)
+        logged_at = time.monotonic()
 
         def advance(amount: float) -> None:
             nonlocal logged_at
@@ -59,7 +60,8 @@ class _Messages(logging.Handler):
             if not on_terminal and time.monotonic() - logged_at > _LOG_EVERY_S:
                 logged_at = time.monotonic()
                 left = f", {task.time_remaining:.0f} s left" if task.time_remaining else ""
-                line = f"{description}: {task.percentage:.0f}%{left}"
+                done = f"{task.percentage:.0f}%" if total else f"{task.completed:.0f} so far"
+                line = f"{description}: {done}{left}"
                 self._console.print(plain(line), soft_wrap=True)
 
         if on_terminal:
