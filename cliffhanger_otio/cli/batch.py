@@ -75,12 +75,15 @@ def command(
         print_json(season.to_json())
     else:
         results().print(_table(season))
+    faults = list(season.errors)
     if season.failed:
         names = ", ".join(outcome.source.name for outcome in season.failed)
-        raise InputError(
+        faults.append(
             f"{len(season.failed)} of {len(season.episodes)} episodes failed: {names}. "
             "Mend them, and run the same command again."
         )
+    if faults:
+        raise InputError(" ".join(faults))
 
 
 def _table(season: "Season") -> Table:
@@ -96,8 +99,11 @@ def _table(season: "Season") -> Table:
         pad_edge=False,
     )
     for outcome in season.episodes:
-        best = [(f"{m.score:.2f}", m.timecode, plain(m.text)) for m in outcome.moments[:1]]
-        cells = best[0] if best else ("", "", plain(outcome.error or ""))
+        cells = ("", "", plain(outcome.error or ""))
+        if outcome.moments and not outcome.error:
+            best = outcome.moments[0]
+            line = plain("(spoiler) " if best.spoiler else "", "yellow") + plain(best.text)
+            cells = (f"{best.score:.2f}", best.timecode, line)
         status = plain(outcome.status, "red" if outcome.error else "")
         table.add_row(plain(outcome.source.name), status, str(len(outcome.moments)), *cells)
     return table
