@@ -114,7 +114,7 @@ def test_ctrl_c_during_an_import_gives_one_line(module, disguise):
     assert (done.returncode, done.stderr) == (130, INTERRUPTED)
 
 
-@pytest.mark.parametrize("arguments", [("rank", "--help"), ("cache", "info")])
+@pytest.mark.parametrize("arguments", [("rank", "--help"), ("cache", "show")])
 def test_a_closed_pipe_is_quiet(arguments):
     reader, writer = os.pipe()
     os.close(reader)

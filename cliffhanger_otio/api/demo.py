@@ -53,7 +53,7 @@ def _film(path: Path) -> None:
     with av.open(f"file:{path}", "w", format="mp4") as container:
         picture = container.add_stream("libx264", _RATE, {"preset": "veryfast"})
         assert isinstance(picture, av.VideoStream)
-        picture.width, picture.height = _SIZE
+        picture.codec_context.width, picture.codec_context.height = _SIZE
         picture.metadata["timecode"] = "01:00:00:00"
         sound = container.add_stream("aac", _SAMPLE_RATE, layout="stereo")
         for shot, line in enumerate(_SCRIPT):

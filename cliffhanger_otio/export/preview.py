@@ -52,14 +52,14 @@ def encode(
         task("Rendering the preview", cut.frames) as advance,
     ):
         video = movie.add_stream("libx264", rate, {"preset": "veryfast", **x264})
-        video.width, video.height = size
-        video.pix_fmt = "yuv420p"
         codec = video.codec_context
+        codec.width, codec.height = size
+        codec.pix_fmt = "yuv420p"
         codec.colorspace = codec.color_primaries = codec.color_trc = Colorspace.ITU709
         codec.color_range = ColorRange.MPEG
         codec.thread_type = "AUTO"
         audio = movie.add_stream("aac", PLAYBACK_SAMPLE_RATE, layout="stereo")
-        audio.bit_rate = sound_bit_rate
+        audio.codec_context.bit_rate = sound_bit_rate
         for placed in cut.track:
             streams = _pictures(placed, rate, size), _sound(placed, rate)
             for frame in heapq.merge(*streams, key=lambda frame: frame.time or 0):
