@@ -198,7 +198,7 @@ def test_the_neighbour_beyond_another_version_is_offered(
     subtitles_alone(originals, folder, ep2="ep3")
     (folder / "ep1_v3.srt").write_text("Damaged.")
     assert cli("batch", folder, "-o", out).code == 1
-    assert offered == {"ep1": {"ep1_v2", "ep2"}, "ep1_v2": {"ep1", "ep2"}, "ep2": {"ep1_v2"}}
+    assert offered == {"ep1": {"ep1_v2", "ep2"}, "ep1_v2": {"ep1", "ep2"}, "ep2": {"ep1", "ep1_v2"}}
 
 
 def test_a_batch_looks_at_each_file_a_fixed_number_of_times(cli, originals, tmp_path, monkeypatch):

@@ -118,6 +118,6 @@ def test_ctrl_c_during_an_import_gives_one_line(module, disguise):
 def test_a_closed_pipe_is_quiet(arguments):
     reader, writer = os.pipe()
     os.close(reader)
-    with open(writer, "wb") as pipe:
+    with os.fdopen(writer, "wb") as pipe:
         done = subprocess.run([*COMMAND, *arguments], stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (1, b"")

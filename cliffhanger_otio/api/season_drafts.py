@@ -137,7 +137,9 @@ class SeasonDrafts:
         """Of all that an episode's draft was made from, out to `reach` places on each side."""
         before, after = reach
         near = self.plans[max(0, place - before) : place + after + 1]
-        return digest(self.settings_key, [plan.state for plan in near], linked_state)
+        # The names just beyond decide how far it reaches.
+        names = [p.episode.name for p in self.plans[max(0, place - before - 1) : place + after + 2]]
+        return digest(self.settings_key, [plan.state for plan in near], names, linked_state)
 
     def _draft(self, place: int, own: Scored, scored: ScoredEpisodes) -> Draft:
         plan, episode = self.plans[place], own.episode
@@ -154,10 +156,7 @@ class SeasonDrafts:
             key = digest(self.settings_key, episode.key, replace(cut, curves=()))
             draft = self._write(plan, Draft(_outcome(ranking, cut.moments), key, source.path), cut)
         if not draft.outcome.error and len(neighbours) == len(consulted):
-            # A side that ran out of episodes reaches one further, to where the next would arrive.
-            reach = [
-                len(side) + (not side or not _is_neighbour(side[-1], episode)) for side in sides
-            ]
+            reach = list(map(len, sides))
             self.ledger.remember(
                 plan.episode,
                 state=self._state(place, reach, linked_state),
@@ -171,13 +170,17 @@ class SeasonDrafts:
     def _outward(
         self, place: int, step: int, episode: Episode, scored: ScoredEpisodes
     ) -> Iterator[Scored | str]:
-        """What lies on one side of an episode, up to the first true neighbour."""
+        """What lies on one side of an episode, out to the last version of its true neighbour."""
+        neighbour = None
         for other in range(place + step, place + step * (_FARTHEST_NEIGHBOUR + 1), step):
             if not 0 <= other < len(self.plans):
                 return
-            yield (result := scored[self.plans[other].episode])
-            if _is_neighbour(result, episode):
+            path = self.plans[other].episode
+            if neighbour not in (None, programme_name(path)):
                 return
+            yield (result := scored[path])
+            if neighbour is None and _is_neighbour(result, episode):
+                neighbour = programme_name(path)
 
     def _span_around(self, place: int) -> slice:
         return slice(max(0, place - _FARTHEST_NEIGHBOUR), place + _FARTHEST_NEIGHBOUR + 1)
