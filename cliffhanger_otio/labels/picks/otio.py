@@ -2,17 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...analysis.episode import Episode
 from ...media.text import read_text
-from ...media.timecode import Span
-from .events import MAX_DEPTH, MAX_TIMELINE_BYTES, Event, at_rate
-
-Window = tuple[float, float]
-"""The seconds of a track or stack that are played."""
+from .events import MAX_DEPTH, MAX_TIMELINE_BYTES, WHOLE, Event, Window, span_at_rate
 
 
 def read_otio(path: Path, episode: Episode) -> list[Event]:
@@ -25,7 +22,7 @@ def read_otio(path: Path, episode: Episode) -> list[Event]:
         timeline = otio.core.deserialize_json_from_string(text)
         if not isinstance(timeline, otio.schema.Timeline):
             raise ValueError("it holds no timeline")
-        return list(_events(timeline.tracks, (-math.inf, math.inf), episode, is_picture=True))
+        return list(_events(timeline.tracks, WHOLE, episode, is_picture=True))
     except RecursionError:
         raise ValueError(f"nests more than {MAX_DEPTH} deep. Flatten the timeline.") from None
     except (
@@ -65,28 +62,30 @@ def _events(parent: Any, window: Window, episode: Episode, *, is_picture: bool) 
         start, length = position, used.duration.to_seconds()
         position += length * is_track
         head, tail = max(0.0, window[0] - start), min(length, window[1] - start)
-        if not item.enabled or tail <= head:
+        if tail <= head:
             continue
+        speed = abs(math.prod(getattr(effect, "time_scalar", 1) for effect in item.effects))
+        head, tail = head * speed, tail * speed
+        events: Iterable[Event] = ()
         if isinstance(item, otio.core.Composition):
             inner = used.start_time.to_seconds()
-            yield from _events(item, (inner + head, inner + tail), episode, is_picture=is_picture)
+            events = _events(item, (inner + head, inner + tail), episode, is_picture=is_picture)
         elif isinstance(item, otio.schema.Clip):
-            yield _event(item, (head, tail), episode, is_picture=is_picture)
+            events = [_event(item, (head, tail), episode, is_picture=is_picture)]
+        for event in events:
+            yield event if item.enabled else replace(event, is_enabled=False)
 
 
 def _event(clip: Any, window: Window, episode: Episode, *, is_picture: bool) -> Event:
     media, first = clip.media_reference, clip.trimmed_range().start_time
-    speed = abs(math.prod(getattr(effect, "time_scalar", 1) for effect in clip.effects))
-    whole = media.available_range
-    origin = whole.start_time.value_rescaled_to(first.rate) if whole else 0
-    start, end = (
-        at_rate(first.value - origin + seconds * speed * first.rate, first.rate, episode)
-        for seconds in window
-    )
-    name = getattr(media, "target_url", "") or media.name or clip.name
+    whole, rate = media.available_range, first.rate
+    origin = whole.start_time.value_rescaled_to(rate) if whole else 0
+    length = whole.duration.value_rescaled_to(rate) if whole else 0
+    start, end = (first.value - origin + seconds * rate for seconds in window)
     return Event(
-        names=(name,) if name else (),
-        span=Span(start, max(end, start + 1)),
+        file=getattr(media, "target_url", "") or media.name or clip.name,
+        span=span_at_rate(start, end, rate, episode),
         from_midnight=not origin,
+        whole_file=span_at_rate(origin, origin + length, rate, episode) if whole else None,
         is_picture=is_picture,
     )

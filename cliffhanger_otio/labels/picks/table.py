@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ...analysis.episode import Episode
 from ...media.text import read_text
 from ...media.timecode import Span, to_frames
 from .events import Event
+from .naming import of_episode
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
@@ -26,7 +28,8 @@ _COLUMNS = (
     ("in", "out"),
 )
 _TIME_OR_ERROR = re.compile(r"[-+.,]?\d|#[A-Z#]{2}|#N/A")
-_SOURCE_COLUMN = "source"
+_SOURCE_COLUMNS = ("source", "sourcefile", "file", "filename", "episode")
+_FILE_NAME = re.compile(r"\.[^\W\d]\w{1,3}$")
 _GROUPED = {
     ".": re.compile(r"(\d+|[1-9]\d{0,2}([, '’]\d{3})+|)(\.\d+)?([eE][-+]?\d{1,2})?"),
     ",": re.compile(r"(\d+|[1-9]\d{0,2}([. '’]\d{3})+|)(,\d+)?([eE][-+]?\d{1,2})?"),
@@ -49,7 +52,10 @@ def read_table(path: Path, episode: Episode) -> list[Event]:
     fitting = [mark for mark in ".," if all(map(_GROUPED[mark].fullmatch, numbers))]
     mark = fitting[0] if len(fitting) == 1 else _usual_mark(delimiter, numbers, episode)
     in_frames = columns == ("startframe", "endframe")
-    return [_event(row, mark, episode, in_frames=in_frames) for row in rows]
+    events = [_event(row, mark, episode, in_frames=in_frames) for row in rows]
+    # A column of sources may hold the editor's own words, which name no file.
+    names_files = any(_FILE_NAME.search(row.source) for row in rows) or of_episode(events, episode)
+    return events if names_files else [replace(event, file="") for event in events]
 
 
 def _usual_mark(delimiter: str, numbers: list[str], episode: Episode) -> str:
@@ -95,7 +101,8 @@ def _row(line: int, cells: list[str], header: list[str], columns: tuple[str, str
             f"line {line} has more cells than the header. "
             "Write decimals with a point, or separate the columns with semicolons."
         )
-    return _Row(line, [time.strip() for time in times], named.get(_SOURCE_COLUMN, ""))
+    source = next((named[column] for column in _SOURCE_COLUMNS if column in named), "")
+    return _Row(line, [time.strip() for time in times], source.lstrip("'"))
 
 
 def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
@@ -120,9 +127,8 @@ def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
             f"line {row.line}: {row.times[0]} to {row.times[1]} is not a range. "
             "Give a start and a later end, written in the same way."
         )
-    is_file = re.search(r"\.\w{2,4}$", row.source)
     return Event(
-        names=(row.source.lstrip("'"),) if is_file else (),
+        file=row.source,
         span=Span(*frames),
         from_midnight=is_timecode[0],
     )

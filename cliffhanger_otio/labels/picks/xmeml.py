@@ -1,31 +1,30 @@
 """The clips that play in a Final Cut Pro 7 XML file, as Premiere and Resolve export it."""
 
-import math
 from collections.abc import Iterator
-from itertools import count
-from pathlib import Path
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from ...analysis.episode import Episode
-from ...media.text import read_text
 from ...media.timecode import Span
-from ...media.xml_tree import parse_xml
-from .events import MAX_DEPTH, MAX_EVENTS, MAX_TIMELINE_BYTES, Event, at_rate
+from .events import WHOLE, Event, Limits, Window, span_at_rate
 
-Window = tuple[float, float]
+_SYNC_POINTS = {"1": "in", "2": "out"}
+_SYNC_BY_TIMECODE = "3"
 
 
-def read_xmeml(path: Path, episode: Episode) -> list[Event]:
-    root = parse_xml(read_text(path, max_bytes=MAX_TIMELINE_BYTES), max_depth=MAX_DEPTH)
-    if root.tag != "xmeml":
-        raise ValueError("is not Final Cut Pro 7 XML. Export that, OTIO or an EDL.")
+def read_xmeml(root: Element, episode: Episode) -> list[Event]:
     nested = {item.get("id", item) for item in root.iterfind(".//clipitem/sequence")}
     sequences = [s for s in root.iter("sequence") if len(s) and s.get("id", s) not in nested]
     if len(sequences) != 1:
         raise ValueError(f"holds {len(sequences)} sequences. Export the promo's alone.")
-    return list(_Reader(root, episode).events(sequences[0], (-math.inf, math.inf), depth=0))
+    reader, rate = _Reader(root, episode), float(episode.rate)
+    return [
+        event
+        for kind in ("video", "audio")
+        for event in reader.events(sequences[0], WHOLE, rate, kind, depth=0)
+    ]
 
 
 class _Reader:
@@ -33,28 +32,25 @@ class _Reader:
         self._episode = episode
         # A file or sequence is described once, and afterwards named by its id alone.
         self._described = {(e.tag, e.get("id")): e for e in root.iterfind(".//*[@id]") if len(e)}
-        self._visits = count()
+        self._limits = Limits()
 
     def events(
-        self, sequence: Element, window: Window, *, depth: int, kinds: str = "video audio"
+        self, sequence: Element, window: Window, rate: float, kind: str, depth: int
     ) -> Iterator[Event]:
-        """What plays during some seconds of a sequence."""
-        rate = _rate(sequence, float(self._episode.rate))
-        for kind in kinds.split():
-            for track in filter(_is_enabled, sequence.iterfind(f"media/{kind}/track")):
-                cursor = 0.0
-                for item in track:
-                    if depth > MAX_DEPTH or next(self._visits) > MAX_EVENTS:
-                        raise ValueError(
-                            f"nests more than {MAX_DEPTH} deep or plays over {MAX_EVENTS:,} "
-                            "clips. Export the promo's sequence alone, flattened."
-                        )
-                    # A clip that starts in a transition gives its start as -1.
-                    if (start := _number(item, "start", -1)) >= 0:
-                        cursor = start / rate
-                    if item.tag == "clipitem" and _is_enabled(item):
-                        shown = window[0] - cursor, window[1] - cursor
-                        yield from self._clip(item, shown, _rate(item, rate), kind, depth)
+        """What lies in some seconds of a sequence, or of a multiclip's angle."""
+        rate = _rate(sequence, rate)
+        for track in sequence.iterfind(f"media/{kind}/track"):
+            cursor, is_track_enabled = 0.0, _is_enabled(track)
+            for item in track:
+                self._limits.visit(depth)
+                # A clip that starts in a transition gives its start as -1.
+                if (start := _number(item, "start", -1)) >= 0:
+                    cursor = start / rate
+                if item.tag == "clipitem":
+                    shown = window[0] - cursor, window[1] - cursor
+                    is_enabled = is_track_enabled and _is_enabled(item)
+                    for event in self._clip(item, shown, _rate(item, rate), kind, depth):
+                        yield event if is_enabled else replace(event, is_enabled=False)
 
     def _clip(
         self, item: Element, window: Window, rate: float, kind: str, depth: int
@@ -67,18 +63,51 @@ class _Reader:
             return
         offset = _number(item, "subclipinfo/startoffset", 0)
         first, last = sorted(offset + _before_retiming(item, frame) for frame in (first, last))
-        if (sequence := self._child(item, "sequence")) is not None:
-            yield from self.events(
-                sequence, (first / rate, last / rate), depth=depth + 1, kinds=kind
+        inner = self._child(item, "sequence")
+        multiclip = self._child(item, "multiclip")
+        if multiclip is not None and item.find("file") is None:
+            item, delay = self._active_angle(multiclip, kind)
+            first, last = first - delay, last - delay
+            inner = item if item.find("file") is None else None
+        if inner is not None:
+            yield from self.events(inner, (first / rate, last / rate), rate, kind, depth + 1)
+            return
+        file = self._child(item, "file")
+        link = None if file is None else file.findtext("pathurl") or file.findtext("name")
+        yield Event(
+            file=(link or item.findtext("name", "")).strip(),
+            span=span_at_rate(first, last, rate, self._episode),
+            whole_file=None if file is None else self._timecodes(file, rate),
+            is_picture=kind == "video",
+        )
+
+    def _active_angle(self, multiclip: Element, kind: str) -> tuple[Element, float]:
+        """Its clip, and the frames by which lining the angles up delays it."""
+        angles = multiclip.findall("angle")
+        clips = [self._child(angle, "clip") for angle in angles]
+        flags = [angle.findtext(f"active{kind}angle", "").strip().upper() for angle in angles]
+        active = clips[flags.index("TRUE")] if "TRUE" in flags else None
+        if active is None:
+            raise ValueError(
+                f"has a multiclip with no active {kind} angle. Collapse it, and export again."
             )
-        elif (file := self._child(item, "file")) is not None:
-            name = file.findtext("pathurl") or file.findtext("name") or item.findtext("name")
-            start, end = (at_rate(frame, rate, self._episode) for frame in (first, last))
-            yield Event(
-                names=(name.strip(),) if name else (),
-                span=Span(start, max(end, start + 1)),
-                is_picture=kind == "video",
-            )
+        sync = multiclip.findtext("synctype", "").strip()
+        points = {clip: self._sync_point(clip, sync) for clip in clips if clip is not None}
+        return active, max(points.values()) - points[active]
+
+    def _sync_point(self, clip: Element, sync: str) -> float:
+        """The frame of an angle that is lined up with the others'."""
+        self._limits.visit(0)
+        if sync == _SYNC_BY_TIMECODE:
+            holder = clip.find(".//file/..")
+            file = None if holder is None else self._child(holder, "file")
+            return 0 if file is None else -_number(file, "timecode/frame")
+        return max(0, _number(clip, _SYNC_POINTS[sync])) if sync in _SYNC_POINTS else 0
+
+    def _timecodes(self, file: Element, rate: float) -> Span | None:
+        start, frames = _number(file, "timecode/frame"), _number(file, "duration")
+        rate = _rate(file, rate)
+        return span_at_rate(start, start + frames, rate, self._episode) if frames > 0 else None
 
     def _child(self, item: Element, tag: str) -> Element | None:
         child = item.find(tag)
