@@ -37,7 +37,8 @@ def test_learn_reports_and_writes_a_model_that_rank_uses(cli, scripts, tmp_path)
 @pytest.mark.parametrize("recipe", ["default", "paper"])
 def test_the_same_seed_gives_the_same_file(cli, scripts, tmp_path, recipe):
     for name in "ab":
-        result = cli("learn", scripts, "-o", tmp_path / name, "--recipe", recipe, "--epochs", 2)
+        epochs = ("--epochs", 2) if recipe == "paper" else ()
+        result = cli("learn", scripts, "-o", tmp_path / name, "--recipe", recipe, *epochs)
         assert result.code == 0, result.err
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
@@ -68,7 +69,13 @@ def test_one_episode_is_enough_to_learn_but_not_to_measure(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(("--kernel", "cubic"), "no kernel"), (("--recipe", "paper", "--kernel", "rbf"), "no genre")],
+    [
+        (("--kernel", "cubic"), "no kernel"),
+        (("--recipe", "paper", "--kernel", "rbf"), "no genre"),
+        (("--no-baselines", "--epochs", 50), "Leave out --epochs"),
+        (("--kernel", "rbf"), "has no videos"),
+        (("--audio-track", 2), "has no videos"),
+    ],
 )
 def test_settings_are_checked(cli, scripts, options, message):
     result = cli("evaluate", scripts, *options)

@@ -48,7 +48,7 @@ def read(tmp_path):
 spans = st.builds(lambda a, n: Span(a, a + n), st.integers(0, 39000), st.integers(1, 900))
 
 
-@pytest.mark.parametrize("suffix", [".otio", ".xml", ".edl", ".csv"])
+@pytest.mark.parametrize("suffix", [".otio", ".xml", ".fcpxml", ".edl", ".csv"])
 @given(st.lists(spans, min_size=1, max_size=4, unique=True), st.sampled_from(STARTS))
 def test_only_the_episodes_playing_clips_come_back(tmp_path_factory, suffix, picks, start):
     episode, other = episode_of("Aflevering é 1.mov", *start), episode_of("ep10.mov", *start)
@@ -63,7 +63,7 @@ def test_only_the_episodes_playing_clips_come_back(tmp_path_factory, suffix, pic
     assert read_picks(path, episode) == picks
 
 
-@pytest.mark.parametrize("suffix", [".otio", ".xml"])
+@pytest.mark.parametrize("suffix", [".otio", ".xml", ".fcpxml"])
 def test_mixed_rates(tmp_path, suffix):
     first, episode = episode_of("other.mov", NTSC), episode_of(rate=25, start="10:00:00:00")
     clips = (
@@ -75,7 +75,7 @@ def test_mixed_rates(tmp_path, suffix):
     assert span == pytest.approx((9000, 9100), abs=1)
 
 
-@pytest.mark.parametrize("suffix", [".otio", ".xml", ".edl"])
+@pytest.mark.parametrize("suffix", [".otio", ".xml", ".fcpxml", ".edl"])
 def test_a_master_timeline_fits_a_proxy_and_subtitles_alone(tmp_path, suffix):
     master = episode_of("EP01_master.mxf", start="10:00:00:00")
     path = tmp_path / f"p{suffix}"
@@ -231,7 +231,7 @@ def test_tables_as_spreadsheets_save_them(read, text, encoding):
         (".otio", '{"OTIO_SCHEMA": "Timeline.1", "tracks": 3', "cannot be read as OTIO"),
         (".otio", "[" * 200 + "]" * 200, "nests more than 100 deep"),
         (".otio", "[" * 200_000, "nests more than 100 deep"),
-        (".xml", "<fcpxml/>", "not Final Cut Pro 7 XML"),
+        (".xml", "<svg/>", "not Final Cut Pro 7 XML"),
         (".xml", "<xmeml><sequence>", "XML is damaged"),
         (".xml", "<a>" * 200_000, "nests more than 100 deep"),
         (".xml", '<!DOCTYPE x [<!ENTITY a "b">]><xmeml>&a;</xmeml>', "declares XML entities"),

@@ -1,6 +1,6 @@
 """Learning a show from its past promos, and measuring how well that works."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -11,8 +11,9 @@ from ..analysis.episode import AnalysisOptions
 from ..analysis.genre import GenreModel, load_genre_model
 from ..errors import InputError
 from ..files import PathLike, absolute, check_output
-from ..labels.season import LabelledEpisode, label_season
-from ..media.companions import companions, find_episodes
+from ..labels.picks import file_to_read
+from ..labels.season import LabelledEpisode, label_season, picks_files
+from ..media.companions import companions, find_episodes, is_video
 from ..progress import task
 from ..scoring.comparison import Comparison, fused_scores
 from ..scoring.evaluation import DefaultRecipe, Evaluation, evaluate_season
@@ -24,6 +25,7 @@ from ..scoring.paper import learn_paper
 from ..scoring.score import fuse
 
 _FEWEST_TO_SPLIT = 3
+_EPOCHS = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +56,7 @@ def learn(
     recipe: Recipe = "default",
     genres: PathLike | None = None,
     kernel: str | None = None,
-    epochs: int = 50,
+    epochs: int | None = None,
     seed: int = 0,
     options: AnalysisOptions | None = None,
     force: bool = False,
@@ -64,7 +66,9 @@ def learn(
     `genres` and `kernel` are for the default recipe's interest stream, `epochs` for the paper's.
     """
     options, root, target = options or AnalysisOptions(), absolute(folder), absolute(output)
-    classifiers = _checked_settings(recipe, genres, kernel, epochs)
+    classifiers = _checked_settings(recipe, genres, kernel)
+    epochs = _checked_epochs(epochs, trains_networks=recipe == "paper")
+    _check_for_videos(root, {"--kernel": kernel})
     check_output(target, inputs=_files_read(root, genres), force=force)
     season = _season(root, options, _FEWEST_TO_SPLIT if recipe == "paper" else 1)
     comparison: Comparison | None
@@ -84,14 +88,16 @@ def evaluate(
     recipe: Recipe = "default",
     genres: PathLike | None = None,
     kernel: str | None = None,
-    epochs: int = 50,
+    epochs: int | None = None,
     seeds: int = 5,
     baselines: bool = True,
     options: AnalysisOptions | None = None,
 ) -> Evaluation:
     """Train and test on a folder several times over. `baselines` adds the MLP and VASNet."""
     options = options or AnalysisOptions()
-    classifiers = _checked_settings(recipe, genres, kernel, epochs)
+    classifiers = _checked_settings(recipe, genres, kernel)
+    epochs = _checked_epochs(epochs, trains_networks=recipe == "paper" or baselines)
+    _check_for_videos(absolute(folder), {"--kernel": kernel, "--genres": genres})
     if seeds < 1:
         raise InputError(f"{seeds} seeds would measure nothing. Ask for 1 or more.")
     season = _season(absolute(folder), options, _FEWEST_TO_SPLIT)
@@ -106,7 +112,7 @@ def evaluate(
 
 
 def _checked_settings(
-    recipe: str, genres: PathLike | None, kernel: str | None, epochs: int
+    recipe: str, genres: PathLike | None, kernel: str | None
 ) -> GenreModel | None:
     if recipe not in get_args(Recipe):
         raise InputError(f"There is no recipe {recipe!r}. Use default or paper.")
@@ -114,16 +120,32 @@ def _checked_settings(
         raise InputError(f"There is no kernel {kernel!r}. Use one of {', '.join(KERNELS)}.")
     if recipe == "paper" and (genres or kernel):
         raise InputError("The paper's recipe has no genre stream. Leave out --genres and --kernel.")
+    return load_genre_model(absolute(genres)) if genres else None
+
+
+def _checked_epochs(epochs: int | None, *, trains_networks: bool) -> int:
+    if epochs is None:
+        return _EPOCHS
+    if not trains_networks:
+        raise InputError(
+            "The default recipe trains no network. Leave out --epochs, or use --recipe paper."
+        )
     if epochs < 1:
         raise InputError(f"{epochs} epochs would train nothing. Ask for 1 or more.")
-    return load_genre_model(absolute(genres)) if genres else None
+    return epochs
+
+
+def _check_for_videos(folder: Path, settings: Mapping[str, object]) -> None:
+    given = " and ".join(name for name, value in settings.items() if value)
+    if given and not any(map(is_video, find_episodes(folder, quiet=True))):
+        raise InputError(f"{folder}: has no videos, so no genres to tell. Leave out {given}.")
 
 
 def _files_read(folder: Path, genres: PathLike | None) -> Iterator[Path]:
     if genres:
         yield absolute(genres)
-    for path in find_episodes(folder):
-        yield from (path, *companions(path))
+    for path in find_episodes(folder, quiet=True):
+        yield from (path, *companions(path), *map(file_to_read, picks_files(path)))
 
 
 def _season(folder: Path, options: AnalysisOptions, fewest: int) -> list[LabelledEpisode]:

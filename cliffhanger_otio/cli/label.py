@@ -7,7 +7,7 @@ import click
 
 from .common import (
     PATH,
-    allow_truncated_option,
+    analysis_options,
     force_option,
     json_option,
     plain,
@@ -17,25 +17,24 @@ from .common import (
 from .editing import outputs_option
 
 if TYPE_CHECKING:
+    from ..analysis.episode import AnalysisOptions
     from ..api.labelling import Tracing
 
 
 @click.command()
 @click.argument("episode", type=PATH)
-@click.argument("promo", type=PATH)
+@click.argument("picks", type=PATH)
 @outputs_option
 @click.option(
     "--sheet",
     type=PATH,
     metavar="FILE",
-    help="Write a contact sheet (.png or .jpg) of promo and episode side by side.",
+    help="Write a contact sheet (.png or .jpg) with stills of each match.",
 )
 @click.option(
     "--method",
     type=click.Choice(["align", "paper"]),
-    default="align",
-    show_default=True,
-    help="Align runs of frames, or use the paper's hash threshold.",
+    help="For a video: align runs of frames, or use the paper's hash threshold.  [default: align]",
 )
 @click.option(
     "--threshold",
@@ -43,75 +42,67 @@ if TYPE_CHECKING:
     metavar="BITS",
     help="With --method paper, frames match under this Hamming distance.",
 )
-@allow_truncated_option
+@analysis_options()
 @force_option
 @json_option
 def command(
     *,
     episode: Path,
-    promo: Path,
+    picks: Path,
     outputs: tuple[Path, ...],
     sheet: Path | None,
-    method: Literal["align", "paper"],
+    method: Literal["align", "paper"] | None,
     threshold: int | None,
-    allow_truncated: bool,
+    options: "AnalysisOptions",
     force: bool,
     as_json: bool,
 ) -> None:
-    """Find where each part of a PROMO came from in its EPISODE."""
+    """Show the frames of an EPISODE that a promo uses, as `learn` takes them.
+
+    PICKS is the promo's video, its subtitles, its timeline or a table.
+    """
     from ..api.labelling import label
-    from ..labels.paper import THRESHOLD_BITS
 
     if threshold is not None and method != "paper":
         raise click.UsageError("--threshold belongs to --method paper.")
     tracing = label(
         episode,
-        promo,
+        picks,
         outputs=outputs,
         sheet=sheet,
         method=method,
-        threshold_bits=threshold or THRESHOLD_BITS,
-        allow_truncated=allow_truncated,
+        threshold_bits=threshold,
+        options=options,
         force=force,
     )
     if as_json:
-        print_json(_as_json(tracing))
+        print_json(tracing.to_json())
     elif tracing.matches:
         _show(tracing)
-
-
-def _as_json(tracing: "Tracing") -> dict[str, object]:
-    return {
-        "source": str(tracing.episode.path),
-        "promo": str(tracing.promo.path),
-        "matches": [
-            {
-                "start_frame": match.span.start,
-                "end_frame": match.span.end,
-                "promo_start_frame": match.promo_span.start,
-                "promo_end_frame": match.promo_span.end,
-                "similarity": round(match.similarity, 3),
-            }
-            for match in tracing.matches
-        ],
-    }
 
 
 def _show(tracing: "Tracing") -> None:
     from rich.table import Column, Table
 
-    numbers = [Column(heading, justify="right") for heading in ("#", "Frames", "Similarity")]
-    times = ("Promo in", "Promo out", "Episode in", "Episode out")
-    table = Table(numbers[0], *times, *numbers[1:], box=None, pad_edge=False)
+    rows = []
     for number, match in enumerate(tracing.matches, 1):
-        table.add_row(
-            str(number),
-            *map(tracing.promo.clock.timecode, match.promo_span),
-            *map(tracing.episode.clock.timecode, match.span),
-            str(match.span.frames),
-            f"{match.similarity:.2f}",
-        )
-    promo, episode = tracing.promo.path.name, tracing.episode.path.name
+        row = {"#": str(number)}
+        for name, clock, span in (
+            ("Promo", tracing.promo_clock, match.promo_span),
+            ("Episode", tracing.episode.clock, match.span),
+        ):
+            if span:
+                row[f"{name} in"], row[f"{name} out"] = map(clock.timecode, span)
+        row["Frames"] = str(match.span.frames)
+        if match.similarity is not None:
+            row["Similarity"] = f"{match.similarity:.2f}"
+        rows.append(row)
+    columns = (Column(name, justify="left" if " " in name else "right") for name in rows[0])
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row.values())
     console = results()
     console.print(table)
-    console.print(plain(f"{tracing.traced_share:.0%} of {promo} comes from {episode}."))
+    if (share := tracing.traced_share) is not None:
+        promo, episode = tracing.path.name, tracing.episode.path.name
+        console.print(plain(f"{share:.0%} of {promo} comes from {episode}."))

@@ -44,9 +44,7 @@ def training_options(command: Command) -> Command:
         click.option(
             "--epochs",
             type=click.IntRange(1, 1000),
-            default=50,
-            show_default=True,
-            help="For the paper's networks.",
+            help="For the paper's networks and the baselines.  [default: 50]",
         ),
         click.option(
             "--kernel",

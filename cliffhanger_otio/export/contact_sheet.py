@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..errors import OutputError
 from ..files import atomic
-from ..labels.match import Match
+from ..labels.promos import Pick
 from ..media.seek import read_stills
 from ..media.source import Source
 from ..media.timecode import Span
@@ -19,7 +19,6 @@ _STILL = (224, 126)
 _MOMENTS = {"start": 0.1, "middle": 0.5, "end": 0.9}
 """A little inside each end, where a fade has let the picture through."""
 _GAP, _MARGIN, _CAPTION = 4, 16, 28
-_PAIR_WIDTH = 2 * _STILL[0] + _GAP + _MARGIN
 _ROW_HEIGHT = _STILL[1] + _CAPTION + _GAP
 _PAPER, _INK, _PROMO_INK, _EPISODE_INK = "#16181d", "#e8e8e8", "#ffc266", "#8ccfff"
 
@@ -30,26 +29,27 @@ def check_sheet_format(path: Path) -> None:
 
 
 def write_contact_sheet(
-    matches: Sequence[Match], episode: Source, promo: Source, path: Path
+    matches: Sequence[Pick], episode: Source, promo: Source | None, path: Path
 ) -> None:
-    """A row for each match: promo and episode side by side at its start, middle and end."""
+    """A row for each match: its start, middle and end, beside the promo's if there is one."""
     check_sheet_format(path)
     if len(matches) > MAX_ROWS:
         raise OutputError(
             f"{path}: {len(matches)} matches are over a contact sheet's limit of {MAX_ROWS}. "
             "Write a timeline instead."
         )
-    size = (_MARGIN + len(_MOMENTS) * _PAIR_WIDTH, _CAPTION + _MARGIN + len(matches) * _ROW_HEIGHT)
+    sides = [("Episode", episode, [match.span for match in matches], _EPISODE_INK)]
+    if promo:
+        promo_spans = [match.promo_span for match in matches if match.promo_span]
+        sides.insert(0, ("Promo", promo, promo_spans, _PROMO_INK))
+    moment_width = len(sides) * (_STILL[0] + _GAP) - _GAP + _MARGIN
+    size = (_MARGIN + len(_MOMENTS) * moment_width, _CAPTION + _MARGIN + len(matches) * _ROW_HEIGHT)
     sheet = Image.new("RGB", size, _PAPER)
     draw = ImageDraw.Draw(sheet)
     draw.font = ImageFont.load_default(14)
-    sides = (
-        ("Promo", promo, [match.promo_span for match in matches], _PROMO_INK),
-        ("Episode", episode, [match.span for match in matches], _EPISODE_INK),
-    )
     for side, (name, source, spans, ink) in enumerate(sides):
         lefts = [
-            _MARGIN + n * _PAIR_WIDTH + side * (_STILL[0] + _GAP) for n in range(len(_MOMENTS))
+            _MARGIN + n * moment_width + side * (_STILL[0] + _GAP) for n in range(len(_MOMENTS))
         ]
         for left, moment in zip(lefts, _MOMENTS, strict=True):
             draw.text((left, _MARGIN // 2), f"{name}, {moment}", ink)
@@ -60,8 +60,9 @@ def write_contact_sheet(
             for left, frame in zip(lefts, _frames(span), strict=True):
                 sheet.paste(stills[frame], (left, top + _CAPTION))
     for row, match in enumerate(matches):
-        caption = f"Match {row + 1}: {match.span.frames} frames, similarity {match.similarity:.2f}"
-        draw.text((_MARGIN + _PAIR_WIDTH, _CAPTION + row * _ROW_HEIGHT + 9), caption, _INK)
+        caption = f"Match {row + 1}: {match.span.frames} frames"
+        caption += "" if match.similarity is None else f", similarity {match.similarity:.2f}"
+        draw.text((_MARGIN + moment_width, _CAPTION + row * _ROW_HEIGHT + 9), caption, _INK)
     with atomic(path) as scratch:
         sheet.save(scratch, _FORMATS[path.suffix.lower()], quality=90)
 

@@ -1,26 +1,32 @@
 """A folder of episodes, labelled with what its editors picked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from ..analysis.analyse import analyse
-from ..analysis.cache import file_identity
-from ..analysis.episode import SUBTITLE_CLOCK, AnalysisOptions, Episode
+from ..analysis.episode import AnalysisOptions, Episode
 from ..errors import InputError
-from ..media.companions import companions, find_episodes, holds_picks, is_subtitle, is_video
-from ..media.probe import probe
-from ..media.spans import Mask, runs, to_mask
-from ..media.subtitles import read_subtitles
+from ..media.companions import companions, find_episodes, holds_picks, is_subtitle
+from ..media.names import lineage, promoted_name
+from ..media.spans import Mask, to_mask
 from ..media.timecode import Span
 from ..progress import log, task
 from . import picks
-from .dialogue import trace_dialogue
 from .inserts import Insert, body_of, closing
-from .match import Match, Reel
-from .quotes import cached_matches, quoted_lines
+from .omissions import briefly, left_out_if_unusable
+from .promos import Form, find_picks, form_of, trace_pictures
+from .quotes import quoted_lines
 from .structure import find_inserts
-from .trace import trace
+
+_ORIGINS: dict[Form | None, str] = {
+    "list": "the picks listed in",
+    "pictures": "the pictures of",
+    "words": "the words of",
+}
+"""The most exact first."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,7 +35,7 @@ class LabelledEpisode:
     picked: Mask
     """For each frame, whether the promo used it. Only frames of the body are."""
     body: Mask
-    """False in recaps, previews and repeated titles."""
+    """False in recaps, previews and repeated titles, except where an editor picked from them."""
     origin: str
     """Where the picks came from, in words."""
 
@@ -39,31 +45,51 @@ def label_season(folder: Path, options: AnalysisOptions) -> list[LabelledEpisode
     paths = find_episodes(folder, language=options.language)
     if not paths:
         raise InputError(f"{folder}: holds no videos or subtitles. Name a folder of episodes.")
-    episodes = []
+    if options.subtitles:
+        raise InputError(f"{options.subtitles}: cannot serve a whole season. Leave it out.")
+    if all(map(is_subtitle, paths)) and (options.audio_track or options.allow_truncated):
+        raise InputError(f"{folder}: has no videos. Leave out --audio-track and --allow-truncated.")
+    episodes: dict[Path, Episode] = {}
     with task("Reading episodes", len(paths)) as advance:
         for path in paths:
-            episodes.append(analyse(path, options))
+            with left_out_if_unusable(path):
+                episodes[path] = _analyse(path, options)
             advance(1)
-    return label_episodes(episodes)
+    # The episodes on either side of one that was left out are no neighbours.
+    unbroken = (list(run) for was_read, run in groupby(paths, episodes.__contains__) if was_read)
+    return [
+        labelled
+        for run in unbroken
+        for labelled in label_episodes(
+            [episodes[path] for path in run], allow_truncated=options.allow_truncated
+        )
+    ]
 
 
-def label_episodes(episodes: Sequence[Episode]) -> list[LabelledEpisode]:
+def label_episodes(
+    episodes: Sequence[Episode], *, allow_truncated: bool = False
+) -> list[LabelledEpisode]:
     labelled, unknown = [], []
     aired_before: tuple[Episode, list[Insert]] | None = None
     with task("Finding the picks", len(episodes)) as advance:
         for index, episode in enumerate(episodes):
             inserts = find_inserts(episode, episodes[max(0, index - 1) : index + 2])
             body = body_of(episode, inserts)
-            spans, origin = _from_companions(episode, body)
-            if not spans and aired_before:
-                spans, origin = _from_preview(episode, body, *aired_before)
-            picked = to_mask(spans, episode.frames) & body
-            if picked.any():
-                labelled.append(
-                    LabelledEpisode(episode=episode, picked=picked, body=body, origin=origin)
-                )
-            else:
-                unknown.append(episode.path.name)
+            with left_out_if_unusable(episode.path):
+                spans, origin = _from_companions(episode, body, allow_truncated=allow_truncated)
+                picked = to_mask(spans, episode.frames)
+                _report_overruled(episode, inserts, picked)
+                if not spans and aired_before:
+                    spans, origin = _from_preview(episode, body, *aired_before)
+                    picked = to_mask(spans, episode.frames) & body
+                if picked.any():
+                    labelled.append(
+                        LabelledEpisode(
+                            episode=episode, picked=picked, body=body | picked, origin=origin
+                        )
+                    )
+                else:
+                    unknown.append(episode.path.name)
             aired_before = episode, inserts
             advance(1)
     if unknown:
@@ -74,46 +100,81 @@ def label_episodes(episodes: Sequence[Episode]) -> list[LabelledEpisode]:
     return labelled
 
 
-def _from_companions(episode: Episode, body: Mask) -> tuple[list[Span], str]:
-    """The picks of the most exact companion that gives any."""
-    files = list(filter(holds_picks, companions(episode.path)))
-    for path in files:
-        if path.suffix.lower() in picks.SUFFIXES and (spans := picks.read_picks(path, episode)):
-            return spans, f"the picks listed in {path.name}"
-    for path in filter(is_video, files if episode.source else ()):
-        if matches := _by_picture(episode, body, path):
-            return [match.span for match in matches], f"the pictures of {path.name}"
-    for path in filter(is_subtitle, files):
-        cues = read_subtitles(path)
-        if matches := trace_dialogue(episode, cues, SUBTITLE_CLOCK.rate, allowed=body):
-            return [match.span for match in matches], f"the words of {path.name}"
-    for path in files:
+def body_in_season(episode: Episode, options: AnalysisOptions) -> Mask:
+    """The body as `label_season` finds it, from the episodes on either side in the folder."""
+    paths = find_episodes(episode.path.parent, language=options.language, quiet=True)
+    place = paths.index(episode.path) if episode.path in paths else len(paths) + 1
+    neighbours = []
+    for path in paths[max(0, place - 1) : place] + paths[place + 1 : place + 2]:
+        with suppress(InputError):
+            neighbours.append(_analyse(path, replace(options, subtitles=None)))
+    return body_of(episode, find_inserts(episode, neighbours))
+
+
+def picks_files(episode: Path) -> list[Path]:
+    """Those beside an episode, the most exact first and the unread kinds last."""
+    bundles = [
+        path
+        for path in episode.parent.glob(f"*{picks.BUNDLE_SUFFIX}")
+        if path.is_dir() and (promoted := promoted_name(path)) and promoted[0] in lineage(episode)
+    ]
+
+    def exactness(path: Path) -> tuple[int, int]:
+        suffixes = [*picks.SUFFIXES, path.suffix.lower()]
+        return [*_ORIGINS, None].index(form_of(path)), suffixes.index(path.suffix.lower())
+
+    return sorted([*filter(holds_picks, companions(episode)), *sorted(bundles)], key=exactness)
+
+
+def _analyse(path: Path, options: AnalysisOptions) -> Episode:
+    """In a season with videos, the options for them do not touch its subtitles alone."""
+    for_subtitles = replace(options, audio_track=None, allow_truncated=False)
+    return analyse(path, for_subtitles if is_subtitle(path) else options)
+
+
+def _from_companions(
+    episode: Episode, body: Mask, *, allow_truncated: bool
+) -> tuple[list[Span], str]:
+    """The picks of the most exact companion that gives any. The others are logged."""
+    files = []
+    for path in picks_files(episode.path):
+        if form_of(path) is None:
+            log.warning("%s: this kind is not read. Export OTIO, XML, an EDL or CSV.", path.name)
+        elif form_of(path) == "pictures" and episode.source is None:
+            log.warning("%s: not used, as %s has no video.", path.name, episode.path.name)
+        else:
+            files.append(path)
+    for place, path in enumerate(files, 1):
+        if found := find_picks(path, episode, body=body, allow_truncated=allow_truncated):
+            if losers := briefly(other.name for other in files[place:]):
+                log.warning("%s: picks from %s, not from %s.", episode.path.name, path.name, losers)
+            return [pick.span for pick in found], f"{_ORIGINS[form_of(path)]} {path.name}"
         log.warning("%s: nothing in it could be traced to %s.", path, episode.path.name)
     return [], ""
+
+
+def _report_overruled(episode: Episode, inserts: Sequence[Insert], picked: Mask) -> None:
+    for insert in inserts:
+        if frames := int(picked[insert.span.slice].sum()):
+            log.warning(
+                "%s: %d picked frames lie in what looks like the %s, from %s to %s. They are kept.",
+                episode.path.name,
+                frames,
+                insert.kind,
+                *map(episode.clock.timecode, insert.span),
+            )
 
 
 def _from_preview(
     episode: Episode, body: Mask, previous: Episode, inserts: Sequence[Insert]
 ) -> tuple[list[Span], str]:
     ending = closing(previous)
-    regions = [span for span, kind in inserts if kind == "preview" and span.overlap(ending)]
+    regions = [one.span for one in inserts if one.kind == "preview" and one.span.overlap(ending)]
     where = f"the preview at the end of {previous.path.name}"
     if not regions:
         return [], ""
-    by_picture = episode.source and previous.source
-    if by_picture and (matches := _by_picture(episode, body, previous, regions)):
+    source, promo = episode.source, previous.source
+    if source and promo and (matches := trace_pictures(source, promo, body, regions)):
         return [match.span for match in matches], f"the pictures of {where}"
     matches = quoted_lines(episode, previous, regions, body)
     return [match.span for match in matches], f"the words of {where}"
-
-
-def _by_picture(
-    episode: Episode, body: Mask, promo: Episode | Path, regions: Sequence[Span] | None = None
-) -> list[Match]:
-    def compute() -> list[Match]:
-        source = probe(promo) if isinstance(promo, Path) else promo.source
-        assert episode.source and source
-        return trace(Reel.of(episode.source), Reel.of(source), allowed=body, regions=regions)
-
-    promo_key = file_identity(promo) if isinstance(promo, Path) else promo.key
-    return cached_matches((episode.key, runs(body), promo_key, regions), compute)

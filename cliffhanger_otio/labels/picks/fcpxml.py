@@ -188,7 +188,9 @@ def _before_retiming(item: Element, window: Window) -> Window:
     points = item.findall("timeMap/timept")
     if len(points) < 2:
         return window
-    times, values = np.transpose(sorted((_seconds(p, "time"), _seconds(p, "value")) for p in points))
+    times, values = np.transpose(
+        sorted((_seconds(p, "time"), _seconds(p, "value")) for p in points)
+    )
     passed = np.interp(times.clip(*window).tolist() + list(window), times, values)
     return float(passed.min()), max(float(passed.max()), float(passed.min()) + 2 * _SLIVER_S)
 

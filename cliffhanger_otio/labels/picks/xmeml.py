@@ -85,8 +85,13 @@ class _Reader:
         """Its clip, and the frames by which lining the angles up delays it."""
         angles = multiclip.findall("angle")
         clips = [self._child(angle, "clip") for angle in angles]
-        flags = [angle.findtext(f"active{kind}angle", "").strip().upper() for angle in angles]
-        active = clips[flags.index("TRUE")] if "TRUE" in flags else None
+        flagged = (
+            clip
+            for flag in (f"active{kind}angle", "activevideoangle")  # Sound may follow the picture.
+            for angle, clip in zip(angles, clips, strict=True)
+            if angle.findtext(flag, "").strip().upper() == "TRUE"
+        )
+        active = next(flagged, None)
         if active is None:
             raise ValueError(
                 f"has a multiclip with no active {kind} angle. Collapse it, and export again."
