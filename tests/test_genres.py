@@ -34,8 +34,12 @@ def test_both_classifiers_learn_and_their_mean_is_used(cli, tmp_path):
     for genre, name in enumerate(["Action", "drama", "horror", "romance", "Sci-Fi"]):
         for seed in range(3):
             trailer(tmp_path / "trailers" / name / f"{seed}.mp4", genre, seed)
-    for name in ("a", "b"):
-        assert cli("learn-genres", tmp_path / "trailers", "-o", tmp_path / name).code == 0
+    assert cli("learn-genres", tmp_path / "trailers", "-o", tmp_path / "a").code == 0
+    (tmp_path / "trailers" / "drama" / "cut off.mp4").write_bytes(bytes(999))
+    (tmp_path / "trailers" / "loose.mp4").write_bytes(bytes(999))
+    again = cli("learn-genres", tmp_path / "trailers", "-o", tmp_path / "b")
+    assert "cut off.mp4 is left out" in again.err
+    assert "sci-fi: loose.mp4" in again.err
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
     model, horror = load_genre_model(tmp_path / "a"), GENRES.index("horror")
