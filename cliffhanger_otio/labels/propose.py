@@ -12,7 +12,7 @@ from .align import Aligner, Track
 from .framing import Box, Framing, View, likely_framings, picture_box, refine
 from .match import Reel
 from .paper import THRESHOLD_BITS, nearest_hashes
-from .search import Lenses, Search
+from .search import Search, Sketcher
 from .texture import is_card
 from .windows import windows_of
 
@@ -42,7 +42,7 @@ class Proposer:
         self._episode, self._promo, self._allowed = episode, promo, allowed
         self._thorough = thorough
         self._search = Search(episode)
-        self._lenses: dict[tuple[Box, bool], Lenses] = {}
+        self._sketchers: dict[tuple[Box, bool], Sketcher] = {}
         self._tracks: list[Track] = []
         self._gain = np.zeros(promo.frames, np.float32)
         self._likeness = np.zeros(promo.frames, np.float32)
@@ -109,13 +109,13 @@ class Proposer:
         """The framings under which the middle of a window looks most like something."""
         episode, promo = self._episode.prints, self._promo.prints
         whole, boxes = (self._boxes(window, has_caption=flag) for flag in (False, has_caption))
-        if (key := (whole[0], has_caption)) not in self._lenses:
+        if (key := (whole[0], has_caption)) not in self._sketchers:
             wider = self._promo.aspect / self._episode.aspect
             framings = likely_framings(*whole, wider, off_centre=self._thorough)
-            self._lenses[key] = self._search.lenses(framings, boxes[0])
+            self._sketchers[key] = self._search.sketcher(framings, boxes[0])
         middle, allowed = window.start + window.frames // 2, self._sources_for(window)
         found = self._search.lookalikes(
-            promo.thumbs[middle], self._lenses[key], allowed, 4 if self._thorough else 1
+            promo.thumbs[middle], self._sketchers[key], allowed, 4 if self._thorough else 1
         )
         seeds = [
             (frame, framing)
@@ -169,7 +169,7 @@ class Proposer:
         frames, steps = window.start + offsets, np.round(offsets * aligner.step).astype(int)
         starts = self._search.starts(
             self._promo.prints.thumbs[frames],
-            self._search.lenses([framing], boxes[0]),
+            self._search.sketcher([framing], boxes[0]),
             steps,
             self._sources_for(window),
             40 if self._thorough else 8,

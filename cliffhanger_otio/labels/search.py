@@ -18,7 +18,7 @@ _KEY_SPACING = 0.4
 _APART_FRAMES = 2
 
 
-class Lenses(NamedTuple):
+class Sketcher(NamedTuple):
     """For each of some framings, what turns a promo's thumb into a sketch like the episode's."""
 
     framings: Sequence[Framing]
@@ -36,7 +36,7 @@ class Search:
     def __init__(self, episode: Reel) -> None:
         thumbs = episode.prints.thumbs
         self.box = picture_box(thumbs)
-        plain = self.lenses([Framing(Axis(), Axis())], self.box)
+        plain = self.sketcher([Framing(Axis(), Axis())], self.box)
         blocks = np.array_split(thumbs, len(thumbs) // 1024 + 1)
         self._sketches = np.concatenate([plain.sketch(block) for block in blocks])
         travelled = np.cumsum(np.sqrt(self._change(1))) // _KEY_SPACING
@@ -44,7 +44,7 @@ class Search:
         self._key_sketches = self._sketches[self._keys]
         self._changes: dict[int, Floats] = {}
 
-    def lenses(self, framings: Sequence[Framing], promo_box: Box) -> Lenses:
+    def sketcher(self, framings: Sequence[Framing], promo_box: Box) -> Sketcher:
         matrices, known = [], []
         for side, (count, size) in enumerate(zip(_SKETCH, SHAPE, strict=True)):
             made = {
@@ -53,17 +53,19 @@ class Search:
             }
             matrices.append(np.stack([made[framing[side]][0] for framing in framings]))
             known.append(np.stack([made[framing[side]][1] for framing in framings]))
-        return Lenses(framings, matrices[0], matrices[1], known[0][:, :, None] * known[1][:, None])
+        return Sketcher(
+            framings, matrices[0], matrices[1], known[0][:, :, None] * known[1][:, None]
+        )
 
     def lookalikes(
-        self, thumb: NDArray[np.uint8], lenses: Lenses, allowed: Mask, count: int
+        self, thumb: NDArray[np.uint8], sketcher: Sketcher, allowed: Mask, count: int
     ) -> list[tuple[int, Framing, float]]:
         """The frames most like a thumb, each with its best framing and a rough correlation."""
         usable = allowed[self._keys]
         if not usable.any():
             return []
         keys, sketches = self._keys[usable], self._key_sketches[usable]
-        alike, known = lenses.sketch(thumb) @ sketches.T, as_rows(lenses.known)
+        alike, known = sketcher.sketch(thumb) @ sketches.T, as_rows(sketcher.known)
         best = alike.argmax(axis=1)
         likeness = alike[np.arange(len(best)), best] / np.sqrt(
             dots(known, sketches[best] ** 2) + 1e-3
@@ -74,14 +76,14 @@ class Search:
         for index in np.argsort(-surprise)[: 20 * count].tolist():
             if surprise[index] < 0.8 * surprise.max():
                 break
-            frame, framing = int(keys[best[index]]), lenses.framings[index]
+            frame, framing = int(keys[best[index]]), sketcher.framings[index]
             is_new = all(abs(frame - f) > 12 or framing.distance(g) > 0.1 for f, g, _ in found)
             if is_new and len(found) < count:
                 found.append((frame, framing, float(likeness[index])))
         return found
 
     def starts(
-        self, thumbs: NDArray[np.uint8], lens: Lenses, steps: Ints, allowed: Mask, count: int
+        self, thumbs: NDArray[np.uint8], sketcher: Sketcher, steps: Ints, allowed: Mask, count: int
     ) -> list[int]:
         """The frames from which the episode best looks and moves like some thumbs.
 
@@ -90,7 +92,7 @@ class Search:
         places = len(self._sketches) - int(steps[-1])
         if places <= 0:
             return []
-        sketches = lens.sketch(thumbs)
+        sketches = sketcher.sketch(thumbs)
         alike = sketches @ self._sketches.T
         shifted = [slice(step, step + places) for step in steps.tolist()]
         likeness = np.mean([alike[row, frames] for row, frames in enumerate(shifted)], axis=0)
