@@ -135,7 +135,7 @@ def test_paper_method_is_the_hash_threshold_and_marks_other_takes_too(episode, p
     ]
     near = (hashes[0][:, None] != hashes[1]).sum(axis=2).min(axis=1) < 12
     spans = [m.span for m in label(episode, promo, method="paper", threshold_bits=12).matches]
-    assert (to_mask(spans, len(near)) == near).mean() > 0.98
+    assert to_mask(spans, len(near)).tolist() == near.tolist()
     assert f1(spans, CLIPS) < 0.6
 
 

@@ -27,17 +27,34 @@ def nearest_hashes(wanted: NDArray[np.uint8], among: NDArray[np.uint8]) -> tuple
 
 def trace_by_hash(episode: Reel, promo: Reel, *, threshold: int = THRESHOLD_BITS) -> list[Match]:
     """Each run of episode frames under `threshold` bits from the promo. Promo spans may overlap."""
-    import faiss
+    from loky import ProcessPoolExecutor
 
-    index = faiss.IndexBinaryFlat(_HASH_BITS)
-    index.add(promo.prints.hashes)
-    distances, nearest = index.search(episode.prints.hashes, 1)
+    # FAISS gets a process of its own, as the caller's may load torch before or after this.
+    with ProcessPoolExecutor(1) as pool:
+        distances, nearest = pool.submit(_search, _hashes(episode), _hashes(promo)).result()
     matches = [
         Match(
             span=span,
             promo_span=Span(int(nearest[span.slice].min()), int(nearest[span.slice].max()) + 1),
             similarity=1 - float(distances[span.slice].mean()) / _HASH_BITS,
         )
-        for span in runs(distances[:, 0] < threshold)
+        for span in runs(distances < threshold)
     ]
     return sorted(matches, key=lambda match: match.promo_span)
+
+
+def _hashes(reel: Reel) -> NDArray[np.uint8]:
+    import imagehash
+    from PIL import Image
+
+    bits = [imagehash.phash(Image.fromarray(thumb)).hash.ravel() for thumb in reel.prints.thumbs]
+    return np.packbits(bits, axis=1)
+
+
+def _search(wanted: NDArray[np.uint8], among: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    import faiss
+
+    index = faiss.IndexBinaryFlat(_HASH_BITS)
+    index.add(among)
+    distances, nearest = index.search(wanted, 1)
+    return distances[:, 0], nearest[:, 0]
