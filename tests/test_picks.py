@@ -262,3 +262,12 @@ def test_an_oversized_timeline_is_refused_unread(tmp_path):
 def test_picks_after_the_last_subtitle_are_no_fault(read):
     alone = replace(episode_of(frames=500), source=None)
     assert read(".csv", "start_s,end_s\n18,22\n30,31\n", alone) == [(450, 500)]
+
+
+def test_a_table_names_its_rows_that_are_not_the_episodes_picks(read, caplog):
+    assert read(".csv", "episode,in,out\nep01,2,4\nep01,tbc,tbc\nep02,5,6\n") == [(50, 100)]
+    assert "hold no times, and are not counted: 3." in caplog.text
+    assert "not counted for ep01.mov: ep02." in caplog.text
+    assert read(".csv", "source,in,out\nthe kitchen,2,4\n") == [(50, 100)]
+    with pytest.raises(InputError, match="only of ep02"):
+        read(".csv", "source,in,out\nep02,2,4\n")

@@ -44,6 +44,12 @@ def of_episode(events: Sequence[Event], episode: Episode) -> list[Event]:
     return [] if any(map(shown_name, events)) else list(events)
 
 
+def names_an_episode(events: Sequence[Event], episode: Episode) -> bool:
+    """Whether any event is named as this episode, or as another of its series."""
+    name = _folded(episode_name(episode.path))
+    return bool(of_episode(events, episode)) or any(_is_another_episode(e, name) for e in events)
+
+
 def shown_name(event: Event) -> str:
     return _file_name(event.file) or event.clip or event.reel
 

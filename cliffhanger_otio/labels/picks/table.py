@@ -11,8 +11,10 @@ from typing import NamedTuple
 from ...analysis.episode import Episode
 from ...media.text import read_text
 from ...media.timecode import Span, to_frames
+from ...progress import log
+from ..omissions import briefly
 from .events import Event
-from .naming import of_episode
+from .naming import names_an_episode
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
@@ -40,6 +42,7 @@ class _Row(NamedTuple):
     line: int
     times: list[str]
     source: str
+    is_note: bool = False
 
 
 def read_table(path: Path, episode: Episode) -> list[Event]:
@@ -47,6 +50,9 @@ def read_table(path: Path, episode: Episode) -> list[Event]:
         delimiter, columns, rows = _rows(unicodedata.normalize("NFKC", read_text(path)))
     except csv.Error as error:
         raise ValueError(f"cannot be read as CSV ({error}). Save it again as CSV.") from error
+    if notes := briefly(str(row.line) for row in rows if row.is_note):
+        log.warning("%s: these lines hold no times, and are not counted: %s.", path.name, notes)
+    rows = [row for row in rows if not row.is_note]
     # A table keeps to one decimal mark. Where 1,250 could be either, the delimiter tells which.
     numbers = [time for row in rows for time in row.times if ":" not in time]
     fitting = [mark for mark in ".," if all(map(_GROUPED[mark].fullmatch, numbers))]
@@ -54,8 +60,9 @@ def read_table(path: Path, episode: Episode) -> list[Event]:
     in_frames = columns == ("startframe", "endframe")
     events = [_event(row, mark, episode, in_frames=in_frames) for row in rows]
     # A column of sources may hold the editor's own words, which name no file.
-    names_files = any(_FILE_NAME.search(row.source) for row in rows) or of_episode(events, episode)
-    return events if names_files else [replace(event, file="") for event in events]
+    if any(_FILE_NAME.search(row.source) for row in rows) or names_an_episode(events, episode):
+        return events
+    return [replace(event, file="") for event in events]
 
 
 def _usual_mark(delimiter: str, numbers: list[str], episode: Episode) -> str:
@@ -90,12 +97,14 @@ def _rows(text: str) -> tuple[str, tuple[str, str], list[_Row]]:
 
 
 def _row(line: int, cells: list[str], header: list[str], columns: tuple[str, str]) -> _Row | None:
-    """None for an empty row, a note, or the header again."""
+    """None for an empty row, a comment, or the header again."""
     named = dict(zip(header, (" ".join(cell.split()) for cell in cells), strict=False))
     times = [named.get(column, "").lstrip("'=").strip('"').removesuffix("s") for column in columns]
     is_comment = bool(cells) and re.match(r"#(\s|\d|$)", cells[0].strip())
-    if is_comment or not any(map(_TIME_OR_ERROR.match, times)):
+    if is_comment or not "".join(cells).strip() or list(map(_key, cells)) == header:
         return None
+    if not any(map(_TIME_OR_ERROR.match, times)):
+        return _Row(line, times, "", is_note=True)
     if "".join(cells[len(header) :]).strip():
         raise ValueError(
             f"line {line} has more cells than the header. "
