@@ -57,4 +57,4 @@ def _search(wanted: NDArray[np.uint8], among: NDArray[np.uint8]) -> tuple[Ints, 
     index = faiss.IndexBinaryFlat(_HASH_BITS)
     index.add(among)
     distances, nearest = index.search(wanted, 1)
-    return distances[:, 0], nearest[:, 0]
+    return distances[:, 0].astype(np.int64), nearest[:, 0]

@@ -10,7 +10,7 @@ from ..analysis.analyse import analyse
 from ..analysis.episode import AnalysisOptions, Episode
 from ..errors import InputError
 from ..media.companions import companions, find_episodes, holds_picks, is_subtitle
-from ..media.names import lineage, promoted_name
+from ..media.names import lineage, programme_name, promoted_name
 from ..media.spans import Mask, to_mask
 from ..media.timecode import Span
 from ..progress import log, task
@@ -72,8 +72,9 @@ def label_episodes(
     labelled, unknown = [], []
     aired_before: tuple[Episode, list[Insert]] | None = None
     with task("Finding the picks", len(episodes)) as advance:
-        for index, episode in enumerate(episodes):
-            inserts = find_inserts(episode, episodes[max(0, index - 1) : index + 2])
+        for episode in episodes:
+            near = _neighbours(episode.path, [other.path for other in episodes])
+            inserts = find_inserts(episode, [other for other in episodes if other.path in near])
             body = body_of(episode, inserts)
             with left_out_if_unusable(episode.path):
                 spans, origin = _from_companions(episode, body, allow_truncated=allow_truncated)
@@ -103,9 +104,8 @@ def label_episodes(
 def body_in_season(episode: Episode, options: AnalysisOptions) -> Mask:
     """The body as `label_season` finds it, from the episodes on either side in the folder."""
     paths = find_episodes(episode.path.parent, language=options.language, quiet=True)
-    place = paths.index(episode.path) if episode.path in paths else len(paths) + 1
     neighbours = []
-    for path in paths[max(0, place - 1) : place] + paths[place + 1 : place + 2]:
+    for path in _neighbours(episode.path, paths):
         with suppress(InputError):
             neighbours.append(_analyse(path, replace(options, subtitles=None)))
     return body_of(episode, find_inserts(episode, neighbours))
@@ -124,6 +124,17 @@ def picks_files(episode: Path) -> list[Path]:
         return [*_ORIGINS, None].index(form_of(path)), suffixes.index(path.suffix.lower())
 
     return sorted([*filter(holds_picks, companions(episode)), *sorted(bundles)], key=exactness)
+
+
+def _neighbours(episode: Path, season: Sequence[Path]) -> list[Path]:
+    """Every version of the episode before and of the one after."""
+    if episode not in season:
+        return []
+    place, own, found = season.index(episode), programme_name(episode), []
+    for side in (season[:place][::-1], season[place + 1 :]):
+        others = (list(versions) for name, versions in groupby(side, programme_name) if name != own)
+        found += next(others, [])
+    return found
 
 
 def _analyse(path: Path, options: AnalysisOptions) -> Episode:

@@ -1,7 +1,6 @@
 """Which of a timeline's clips are the episode's, by their files, names and reels."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
@@ -9,6 +8,7 @@ from urllib.parse import unquote
 
 from ...analysis.episode import Episode
 from ...media.companions import episode_name, holds_picks, is_video
+from ...media.names import folded
 from .events import Event
 
 _DERIVED = re.compile(
@@ -38,9 +38,8 @@ def of_episode(events: Sequence[Event], episode: Episode) -> list[Event]:
         if event.is_picture and (version := next(_versions(event, name), None))
     }
     if len(versions) == 1:
-        return _with_name(events, *versions, reel) or [
-            event for event in events if versions.intersection(_all_names(event))
-        ]
+        [version] = versions
+        return _with_name(events, version, reel) or [e for e in events if version in _all_names(e)]
     return [] if any(map(shown_name, events)) else list(events)
 
 
@@ -127,4 +126,4 @@ def _file_name(link: str) -> str:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace(" ", "_")
+    return folded(name).replace(" ", "_")
