@@ -13,8 +13,13 @@ from .edges import FLASH_S, Edges, Room, Rules
 from .material import spoilers_from
 from .options import RankOptions
 
-_PIECE_S, _PLENTY_S = 3, 30
-_JOIN_PAUSE_S, _JOINED_S, _JOIN_SCORE = 1, 6, 0.93
+_PIECE_S = 3
+"""The length that a wordless clip aims at."""
+_PLENTY_S = 30
+_NEARLY_AS_GOOD = 0.93
+"""The share of a line's score from which its neighbour joins it."""
+_LONGEST_JOINED_S, _LONGEST_JOINED_PAUSE_S = 6, 1
+_LONGEST_CUE_IN_CLIPS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +49,7 @@ def find_candidates(
     rules = Rules(
         shortest=shortest,
         longest=longest,
-        longest_cue=longest if options.max_length_s else 3 * longest,
+        longest_cue=longest if options.max_length_s else _LONGEST_CUE_IN_CLIPS * longest,
         least_flash_s=least_flash_s,
     )
     for attempt in (rules, replace(rules, least_flash_s=0), replace(rules, careful=False)):
@@ -123,41 +128,61 @@ class _Search:
         start, end = max(left, key=lambda run: run.frames)
         return self._edges.around_picture(Span(piece.start + start, piece.start + end), self._free)
 
-    def _grow_line(self, index: int, flash_s: float) -> Room | None:
-        """Add neighbouring lines that are nearly as good, or that it takes to get clean edges."""
-        lines, rate = self._edges.lines, self._episode.rate
-        held: tuple[int, int] | None = (index, index)
-        fitting = None
-        while held and self._is_available(held):
-            room = self._edges.around_lines(self._hull(held), self._free, flash_s)
-            first, last = held
-            options = [(first - 1, (first - 1, last)), (last + 1, (first, last + 1))]
-            options = [
-                (added, wider)
-                for added, wider in options
-                if 0 <= added < len(lines) and self._is_available(wider)
-            ]
-            if room.best():
-                fitting = room
-                options = [
-                    (added, wider)
-                    for added, wider in options
-                    if self._line_scores[added] >= _JOIN_SCORE * self._line_scores[index]
-                    and self._hull(wider).frames <= _JOINED_S * rate
-                    and self._hull(wider).frames - self._hull(held).frames - lines[added].frames
-                    <= _JOIN_PAUSE_S * rate
-                ]
-            elif fitting:
+    def _grow_line(self, seed: int, flash_s: float) -> Room | None:
+        """Add the lines that it takes to get clean edges, then those that are nearly as good."""
+        held = range(seed, seed + 1)
+        if not self._is_available(held):
+            return None
+        room = self._room(held, flash_s)
+        while not room.best():
+            sides = [line for line in self._neighbours(held) if _could_mend(room, line < seed)]
+            if not sides:
+                return None
+            held = self._with_best(held, sides)
+            room = self._room(held, flash_s)
+        while sides := [n for n in self._neighbours(held) if self._is_worth_joining(n, held, seed)]:
+            held = self._with_best(held, sides)
+            wider = self._room(held, flash_s)
+            if not wider.best():
                 break
-            elif not len(room.starts) or not len(room.ends):
-                options = [o for o in options if (o[0] < first) == (not len(room.starts))]
-            held = max(options, key=lambda o: self._line_scores[o[0]])[1] if options else None
-        return fitting
+            room = wider
+        return room
 
-    def _hull(self, held: tuple[int, int]) -> Span:
-        return Span(self._edges.lines[held[0]].start, self._edges.lines[held[1]].end)
+    def _neighbours(self, held: range) -> list[int]:
+        """The line before and the line after, where a clip could hold it too."""
+        sides = (line for line in (held.start - 1, held.stop) if 0 <= line < len(self._edges.lines))
+        return [line for line in sides if self._is_available(_with(held, line))]
 
-    def _is_available(self, held: tuple[int, int]) -> bool:
+    def _is_worth_joining(self, line: int, held: range, seed: int) -> bool:
+        rate, joined = self._episode.rate, self._hull(_with(held, line))
+        pause = joined.frames - self._hull(held).frames - self._edges.lines[line].frames
+        return (
+            self._line_scores[line] >= _NEARLY_AS_GOOD * self._line_scores[seed]
+            and joined.frames <= _LONGEST_JOINED_S * rate
+            and pause <= _LONGEST_JOINED_PAUSE_S * rate
+        )
+
+    def _with_best(self, held: range, lines: Sequence[int]) -> range:
+        return _with(held, max(lines, key=self._line_scores.__getitem__))
+
+    def _room(self, held: range, flash_s: float) -> Room:
+        return self._edges.around_lines(self._hull(held), self._free, flash_s)
+
+    def _hull(self, held: range) -> Span:
+        return Span(self._edges.lines[held[0]].start, self._edges.lines[held[-1]].end)
+
+    def _is_available(self, held: range) -> bool:
         span, rules = self._hull(held), self._edges.rules
-        longest = rules.longest_cue if held[0] == held[1] else rules.longest
+        longest = rules.longest_cue if len(held) == 1 else rules.longest
         return span.frames <= longest and bool(self._free[span.slice].all())
+
+
+def _with(held: range, line: int) -> range:
+    return range(min(held.start, line), max(held.stop, line + 1))
+
+
+def _could_mend(room: Room, is_before: bool) -> bool:
+    """A missing start needs the line before, a missing end the next, and a short clip either."""
+    if not len(room.starts):
+        return is_before
+    return len(room.ends) > 0 or not is_before
