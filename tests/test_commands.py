@@ -124,7 +124,23 @@ def test_an_output_is_replaced_only_with_force_and_an_input_never(cli, episode, 
         (["EP", "-o", "nowhere/a.otio"], "there is no folder"),
         (["EP", "-o", "a.aaf"], "names no format"),
         (["EP", "-o", "a.otio", "--skip", "soon"], "--skip soon"),
-        (["EP", "-o", "a.otio", "--skip", "00:00:01:00-00:00:02:00"], "starts at 01:00:00:00"),
+        (["EP", "-o", "a.otio", "--skip", "00:00:01:00-00:00:02:00"], "runs from 01:00:00:00"),
+        (["EP", "-o", "a.otio", "--skip", "40-50"], "--skip 40-50 lies outside"),
+        (["EP", "-o", "a.otio", "--skip", "20-10"], "it is empty"),
+        (["EP", "-o", "a.otio", "--skip", "0-" + "9" * 400], "is not a time"),
+        (["EP", "-o", "a.otio", "--include", "5:00-"], "--include 5:00- lies outside"),
+        (["EP", "-o", "a.otio", "--top", "-" + "9" * 400], "--top is -999"),
+        (["EP", "-o", "a.otio", "--spoiler-guard", "inf"], "--spoiler-guard is inf"),
+        (["EP", "-o", "a.otio", "--drop", ","], "--drop names no clip"),
+        (["EP", "-o", "a.otio", "--reel", " "], "--reel is empty"),
+        (["EP", "-o", "a.otio", "--master", "EP"], "is the episode itself"),
+        (["EP", "-o", "a.otio", "--remap", "/nowhere=/mnt"], "no --remap rule covers"),
+        (["EP", "-o", "a.mp4", "--remap", "/=/mnt"], "--remap has no effect"),
+        (["EP", "-o", "a.html", "--reel", "A1"], "--reel has no effect"),
+        (["EP", "-o", "a.edl", "--runners-up", "8"], "--runners-up has no effect"),
+        (["EP", "--stills", "s", "--order", "rank"], "--order has no effect"),
+        (["EP", "-o", "a.xml", "--layout", "markers", "--order", "rank"], "markers has no effect"),
+        (["EP", "-o", "a.mp4", "--layout", "markers", "--skip", "1-2"], "what --skip rules out"),
         (["EP", "-o", "a.otio", "--keep", "best"], "--keep best"),
         (["EP", "-o", "a.otio", "--duration", "nan"], "--duration is nan"),
         (["EP", "-o", "a.otio", "--model", "words.mp4"], "words.mp4"),
@@ -194,6 +210,83 @@ def test_find_and_about_go_by_meaning(cli, episode, tmp_path):
         return next(s["rank"] for s in segments if "bus" in s["text"])
 
     assert rank_of_the_bus("--about", "the bus is delayed") < rank_of_the_bus()
+
+
+@pytest.mark.parametrize(
+    "typed", ["1:00:04-1:00:08", "01:00:04:00 – 01:00:08:00", "0:00:04-0:00:08"]
+)
+def test_a_skipped_line_is_in_no_output(cli, episode, tmp_path, typed):
+    outputs = ("-o", tmp_path / "a.otio", "-o", tmp_path / "a.csv")
+    result = cli("draft", episode, "--skip", typed, "--handles", 3, *outputs)
+    assert result.code == 0, result.err
+    assert "dead" not in result.out + "".join(path.read_text() for path in outputs[1::2])
+    for clip in otio.adapters.read_from_file(str(outputs[1])).find_clips():
+        start = clip.source_range.start_time.value - 90000
+        assert start >= 200 or start + clip.duration().value <= 100
+
+
+def test_a_range_may_miss_some_episodes(cli, episode, tmp_path):
+    other = numbered_video(tmp_path / "short.mov", 100, seed=1)
+    result = cli("draft", episode, other, "--skip", "5-7", "-o", tmp_path / "a.otio")
+    assert result.code == 0
+    assert "short.mov: --skip 5-7 lies outside" in result.err
+    assert "dead" not in result.out
+
+
+@pytest.mark.parametrize("option", ["--spoiler-guard", "--threshold", "--min-length", "--handles"])
+def test_a_tiny_number_is_as_good_as_zero(cli, episode, tmp_path, option):
+    command = ("draft", episode, "-o", tmp_path / "a.otio", "--force", option)
+    tiny, zero = cli(*command, "1e-20"), cli(*command, 0)
+    assert (tiny.code, tiny.out) == (0, zero.out)
+
+
+@pytest.mark.parametrize("tracks", [("silent", "other", "silent", "talk"), ("talk", "other")])
+def test_a_master_keeps_the_chosen_dialogue_and_takes_its_own_timecode(cli, tmp_path, tracks):
+    sounds = {
+        "silent": "0",
+        "other": r"sin(2*PI*300*t)*lt(mod(t\,0.7)\,0.3)/2",
+        "talk": r"sin(2*PI*2000*t)*lt(mod(t\,1.1)\,0.6)/2",
+    }
+    picture = numbered_video(tmp_path / "picture.mov", 250, channels=())
+
+    def with_sound(name, tracks, timecode):
+        inputs = [w for t in tracks for w in ("-f", "lavfi", "-i", f"aevalsrc={sounds[t]}:d=10")]
+        maps = [word for index in range(len(tracks) + 1) for word in ("-map", index)]
+        ffmpeg(
+            "-i", picture, *inputs, *maps, "-c:v", "copy", "-timecode", timecode, tmp_path / name
+        )
+        return tmp_path / name
+
+    proxy = with_sound("proxy.mov", ("other", "talk"), "00:00:00:00")
+    master, preview = with_sound("master.mov", tracks, "10:00:00:00"), tmp_path / "a.mp4"
+    options = ("--audio-track", 2, "--no-transcribe", "--skip", "10:00:00-10:00:04")
+    result = cli("draft", proxy, "--master", master, *options, "-o", preview)
+    assert result.code == 0, result.err
+    assert min(numbers_in(preview)) >= 100
+    sound = np.frombuffer(ffmpeg("-i", preview, "-ac", 1, "-ar", 8000, "-f", "f32le", "-"), "f4")
+    assert np.abs(np.fft.rfft(sound, 8000)).argmax() == pytest.approx(2000, abs=5)
+
+
+@pytest.mark.parametrize(
+    ("quotation", "line"),
+    [
+        ("港で待って", "明日の朝、あの港で待っているから。"),
+        ("秘密", "我早就知道你的秘密了。"),
+        ("กุญแจ", "ฉันซ่อนกุญแจไว้ใต้พรม"),
+        ("민수", "어제 민수가 전화했어."),
+        ("ｶｷﾞ", "そのカギを返して。"),
+    ],
+)
+def test_a_quotation_from_inside_a_sentence_is_exact(cli, tmp_path, quotation, line):
+    path = write_srt(tmp_path / "ep.srt", [*LINES[:2], (10, 13, line)])
+    best = json.loads(cli("find", quotation, path, "--json").out)["hits"][0]
+    assert best["text"] == line
+    assert best["score"] > 0.9
+
+
+def test_find_has_no_use_for_a_link_without_a_timeline(cli, episode):
+    result = cli("find", "a bus", episode, "--remap", "/=/mnt")
+    assert (result.code, "are for a timeline" in result.err) == (1, True)
 
 
 def test_damage_is_named_and_drafted_around(cli, tmp_path):

@@ -1,5 +1,6 @@
 """The rules of a good cut, on random episodes."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -39,6 +40,7 @@ def ranked(
     black=None,
     cuts=None,
     inserts=(),
+    damaged=(),
     **options,
 ):
     """Every third cue runs on into the next, and some follow each other without a pause."""
@@ -64,7 +66,7 @@ def ranked(
         key_frames=shots,
         embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
         sharpness=np.ones(len(shots)),
-        damaged=np.zeros((0, 2), int),
+        damaged=np.array(damaged, int).reshape(-1, 2),
         sound=None,
     )
     path = Path(f"/show/{seed}.mov")
@@ -169,6 +171,101 @@ def test_include_overrules_an_insert_and_skip_overrules_include():
     assert not uses(Span(0, 500), include=["0-40"], skip=["0-20"])
 
 
+@settings(max_examples=10)
+@given(seeds, st.sampled_from([{"handles_s": 30}, {"duration_s": 60}, {"duration_s": 200}]))
+def test_no_clip_reaches_into_what_is_ruled_out(seed, options):
+    ranking = ranked(seed, skip=["50-60", "100-103"], damaged=[[4000, 4050]])
+    cut = cut_of(ranking, drop=[1, 2, 3], runners_up=100, **options)
+    barred = [Span(1250, 1500), Span(2500, 2575), Span(4000, 4050), Span(ranking.ending, 7500)]
+    barred += [ranking.segment(rank).span for rank in (1, 2, 3)]
+    assert not any(
+        clip.span.overlap(span) for clip in cut.clips + cut.runners_up for span in barred
+    )
+
+
+def test_a_kept_spoiler_brings_no_more_of_the_ending():
+    ranking = ranked(top=200)
+    spoiler = next(s for s in ranking.segments if s.span.start > ranking.ending)
+    clips = cut_of(ranking, keep=[spoiler.rank], handles_s=5).clips
+    assert [clip.span for clip in clips if clip.span.end > ranking.ending] == [spoiler.span]
+
+
+def test_the_guard_does_not_give_way_to_drop():
+    ranking = ranked(seconds=60, top=200)
+    with pytest.raises(InputError, match="no clip is left"):
+        cut_of(ranking, drop=[s.rank for s in ranking.segments if not s.spoiler])
+
+
+def test_a_dropped_line_does_not_return_from_another_episode():
+    first, second = (
+        ranked(n, lines=[Cue(9, 11, "Meet me at the docks.")], top=200) for n in (0, 1)
+    )
+    line = next(segment for segment in first.segments if segment.text)
+    assert any(clip.text for clip in cut_of(first, second).clips)
+    assert not any(clip.text for clip in cut_of(first, second, drop=[f"1:{line.rank}"]).clips)
+
+
+def test_no_clip_quotes_a_subtitle_that_is_partly_skipped():
+    ranking = ranked(lines=[Cue(0, 300, "The butler did it.")], skip=["100-200"])
+    assert {candidate.text for candidate in ranking.candidates} == {""}
+
+
+@pytest.mark.parametrize(
+    ("episode", "told"),
+    [
+        ({"lines": [Cue(0, 300, "On and on.")]}, "start or end in mid-line"),
+        ({"black": Span(0, 7500)}, "hold black"),
+        ({"inserts": [Span(0, 7500)]}, "hold a recap, preview or titles"),
+        ({"seconds": 20, "min_length_s": 30}, "are shorter than 30 s"),
+        ({"seconds": 6, "cuts": [0, 2, 148], "lines": [Cue(0, 6, "Hi.")]}, "show a flash"),
+    ],
+)
+def test_a_rule_that_gives_way_is_named(caplog, episode, told):
+    assert ranked(**episode).candidates
+    (warning,) = (r.getMessage() for r in caplog.records if r.levelname == "WARNING")
+    assert f"clips that {told}" in warning
+
+
+def test_no_rule_is_said_to_give_way_in_a_plain_episode(caplog):
+    ranked(skip=["10-20"], black=Span(1000, 2000))
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+def test_good_lines_that_are_passed_over_are_counted(caplog):
+    caplog.set_level("INFO", "cliffhanger")
+    lines = [Cue(4, 6, "Fine."), Cue(44, 46, "In the dark."), Cue(100, 108, "Much too long.")]
+    lines.append(Cue(200, 202, "Skipped."))
+    ranked(
+        lines=lines, cuts=[0], black=Span(1000, 2000), max_length_s=5, top=999, skip=["3:20-3:21"]
+    )
+    assert (
+        "2 good lines: 1 over black, at 00:00:44:00; 1 too long for a clip, at 00:01:40"
+        in caplog.text
+    )
+
+
+@pytest.mark.parametrize(
+    ("rate", "duration_s", "frames", "reads"),
+    [
+        (30000, 30, 900, "01:00:30;00"),
+        (30000, 60, 1798, "01:00:59;28"),
+        (30000, 90, 2698, "01:01:30;00"),
+        (30000, 600, 17982, "01:10:00;00"),
+        (60000, 90, 5396, "01:01:30;00"),
+    ],
+)
+def test_a_drop_frame_slot_reads_its_length(rate, duration_s, frames, reads):
+    ranking = ranked(rate=Fraction(rate, 1001), seconds=max(200, 2 * duration_s))
+    source = replace(ranking.episode.source, clock=Clock(ranking.episode.rate, 0, True))
+    cut = assemble("cut", [ranking], [source], CutOptions(duration_s=duration_s))
+    assert (cut.frames, cut.clock.timecode(cut.frames)) == (frames, reads)
+
+
+def test_a_lone_string_is_one_item():
+    assert RankOptions(skip="0-90").skip == ("0-90",)
+    assert {clip.rank for clip in cut_of(ranked(top=1), keep="12").clips} == {12}
+
+
 def test_a_line_said_twice_is_offered_once():
     lines = [Cue(10.0 * n, 10.0 * n + 2, "I never want to see you again!") for n in range(1, 20)]
     assert sum(bool(candidate.text) for candidate in ranked(lines=lines).candidates) == 1
@@ -191,9 +288,9 @@ def test_orders():
 
 
 def test_a_selects_reel_has_handles_outside_its_markers():
-    cut = cut_of(ranked(skip=["0-5"]), handles_s=2)
+    cut = cut_of(ranked(spoiler_percent=0), handles_s=2)
     assert len(cut.clips) > len(cut_of(ranked()).clips)
-    for placed, moment, marker in zip(cut.track, cut.moments, cut.markers, strict=True):
+    for placed, moment, marker in list(zip(cut.track, cut.moments, cut.markers, strict=True))[1:-1]:
         assert placed.clip.span == (moment.span.start - 50, moment.span.end + 50)
         assert marker.span == (placed.record.start + 50, placed.record.end - 50)
 

@@ -23,6 +23,16 @@ def test_timecode_reads_back_and_agrees_with_otio(clock, frame):
     assert label == otio.opentime.RationalTime(frame, rate).to_timecode(rate, clock.drop_frame)
 
 
+@given(st.sampled_from(CLOCKS), st.integers(0, 3600))
+def test_a_length_reads_its_seconds_and_never_more(clock, seconds):
+    wanted = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    label = clock.timecode(clock.frames_in(seconds))
+    if clock.drop_frame and seconds % 60 == 0 and seconds % 600:
+        assert label < wanted
+    else:
+        assert (label[:8], label[9:]) == (wanted, "00")
+
+
 def test_drop_frame_skips_two_labels_a_minute():
     clock = Clock.starting_at("01:00:00;00", NTSC)
     assert clock.start_frame == 107892

@@ -8,13 +8,14 @@ from ..analysis.analyse import Opened
 from ..analysis.episode import AnalysisOptions
 from ..edit.assemble import assemble
 from ..edit.cut import Cut
-from ..edit.linking import linked_source
+from ..edit.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..edit.selection import parse_ranks
 from ..errors import InputError, OutputError
 from ..files import PathLike, absolute, check_output
 from ..media.companions import companions, holds_picks, is_subtitle
 from ..media.source import Source
+from .checking import check_cut, check_link, checked_ranking
 from .ranking import Paths, Ranker, as_paths, open_all
 
 
@@ -39,16 +40,21 @@ def draft(
         raise InputError("An episode is named twice. Give each one once.")
     parse_ranks(cut.keep, len(inputs), "--keep")
     parse_ranks(cut.drop, len(inputs), "--drop")
-    ranker = Ranker(ranking, options)
     sources = linked_videos(inputs, link)
+    ranking = checked_ranking(ranking or RankOptions(), inputs, sources)
+    ranker = Ranker(ranking, options)
     check_targets(targets, inputs, sources, others=ranker.files, force=force)
+    suffixes = [target.suffix.lower() for target in targets] + [".jpg"] * bool(stills)
+    check_cut(cut, ranking, suffixes)
+    check_link(link, suffixes)
     if stills:
         from ..export.stills import prepare_stills
 
         prepare_stills(absolute(stills), sources, force=force)
 
     rankings = list(ranker.rank_all(inputs))
-    sources = [linked_source(r.episode.source, link) for r in rankings if r.episode.source]
+    analysed = [r.episode.source for r in rankings if r.episode.source]
+    sources = [complete_link(*pair, link) for pair in zip(sources, analysed, strict=True)]
     result = assemble(targets[0].stem if targets else inputs[0].path.stem, rankings, sources, cut)
     for target in targets:
         export.write(result, target)
@@ -69,7 +75,9 @@ def linked_videos(inputs: Sequence[Opened], link: LinkOptions) -> list[Source]:
             raise InputError(
                 f"{opened.path}: a timeline needs the video. Name that, or use `rank` on subtitles."
             )
-    return [linked_source(opened.source, link) for opened in inputs if opened.source]
+    linked = [start_link(opened.source, link) for opened in inputs if opened.source]
+    check_remap(link, linked)
+    return linked
 
 
 def check_targets(

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from .. import export
 from ..analysis.episode import AnalysisOptions, Episode
 from ..edit.assemble import reel
-from ..edit.linking import linked_source
-from ..edit.material import allowed_frames
+from ..edit.linking import complete_link
+from ..edit.material import intact_frames
 from ..edit.options import LinkOptions, RankOptions
 from ..edit.ranking import Segment
 from ..edit.relevance import check_query, relevance
 from ..edit.segments import find_candidates
+from ..errors import InputError
 from ..progress import log
+from .checking import check_link
 from .drafting import check_targets, linked_videos
 from .ranking import Paths, as_paths, open_all
 
@@ -44,8 +46,12 @@ def find(
     )
     check_query(query)
     targets, inputs = as_paths(outputs), open_all(dict.fromkeys(as_paths(episodes)), options)
+    if not targets and link != LinkOptions():
+        raise InputError("--master and --remap are for a timeline. Name one with -o.")
+    linked = linked_videos(inputs, link) if targets else []
     if targets:
-        check_targets(targets, inputs, linked_videos(inputs, link), force=force)
+        check_targets(targets, inputs, linked, force=force)
+        check_link(link, [target.suffix.lower() for target in targets])
     hits: list[Hit] = []
     for opened in inputs:
         hits += _search(opened.analyse(), query, ranking, options.device)
@@ -58,7 +64,10 @@ def find(
     if not hits:
         log.warning("Nothing matches %r.%s", query, " Nothing was written." if targets else "")
     elif targets:
-        clips = [h.clip(linked_source(h.episode.source, link)) for h in hits if h.episode.source]
+        started = {opened.path: source for opened, source in zip(inputs, linked, strict=True)}
+        analysed = {hit.episode.path: hit.episode.source for hit in hits if hit.episode.source}
+        sources = {path: complete_link(started[path], s, link) for path, s in analysed.items()}
+        clips = [hit.clip(sources[hit.episode.path]) for hit in hits]
         for target in targets:
             export.write(reel(target.stem, clips, like=clips[0].source), target)
     return hits
@@ -67,11 +76,10 @@ def find(
 def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> Iterator[Hit]:
     streams = relevance(episode, query, device=device)
     fused = streams.pop("fused")
-    candidates, _ = find_candidates(
-        episode, fused, [allowed_frames(episode)], ranking, least_flash_s=0
-    )
+    intact = intact_frames(episode)
+    found = find_candidates(episode, fused, [intact], intact, ranking, least_flash_s=0)
     pictured: set[int] = set()
-    for candidate in candidates:
+    for candidate in found.candidates:
         if candidate.score < _WEAKEST:
             break
         span, score = candidate.span, candidate.score

@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from ..edit.options import CutOptions, Layout, LinkOptions, Mood, Order, RankOptions
+from ..edit.options import RUNNERS_UP, CutOptions, Layout, LinkOptions, Mood, Order, RankOptions
 from .common import PATH, Command, genres_option, grouped, model_option
 
 _RANK = {
@@ -96,10 +96,8 @@ _CUT = {
     "runners_up": click.option(
         "--runners-up",
         type=int,
-        default=CutOptions.runners_up,
-        show_default=True,
         metavar="N",
-        help="How many more clips go on disabled tracks.",
+        help=f"How many more clips go on disabled tracks.  [default: {RUNNERS_UP}]",
     ),
 }
 _LINK = {

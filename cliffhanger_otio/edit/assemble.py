@@ -9,7 +9,7 @@ from ..media.timecode import Span, frames_at, nominal, to_frames
 from ..progress import log
 from .cut import Clip, Curves, Cut, Marker, Placed
 from .duration import fit
-from .options import CutOptions
+from .options import RUNNERS_UP, CutOptions
 from .ranking import Ranking
 from .selection import Pick, shortlist
 
@@ -33,7 +33,8 @@ def assemble(
             count *= _SELECTS_FOR_EACH_CLIP
         chosen = picks[: max(count, sum(pick.kept for pick in picks))]
     used = {id(pick.candidate) for pick in chosen}
-    spare = [pick for pick in picks if id(pick.candidate) not in used][: options.runners_up]
+    runners_up = RUNNERS_UP if options.runners_up is None else options.runners_up
+    spare = [pick for pick in picks if id(pick.candidate) not in used][:runners_up]
 
     def clips(some: Iterable[Pick]) -> tuple[Clip, ...]:
         return tuple(_clip(pick, sources[pick.episode_number]) for pick in some)
@@ -42,7 +43,8 @@ def assemble(
         Curves(source, {"fused": ranking.curve, **ranking.scores.streams})
         for ranking, source in zip(rankings, sources, strict=True)
     )
-    moments = clips(_ordered(chosen, options))
+    chosen = _ordered(chosen, options)
+    moments = clips(chosen)
     if options.layout == "markers":
         whole = tuple(Clip(source=source, span=Span(0, source.frames)) for source in sources)
         cut = Cut(name=name, clips=whole, curves=curves, moments=moments)
@@ -54,22 +56,25 @@ def assemble(
             if moment.source is placed.clip.source
         ]
         return replace(cut, markers=tuple(sorted(markers, key=lambda marker: marker.span)))
-    handles_s = _DEFAULT_HANDLES_S if options.handles_s is None else options.handles_s
-    cut = reel(name, moments, like=sources[0], handles_s=handles_s if options.is_selects else 0)
+    if options.is_selects:
+        handles_s = _DEFAULT_HANDLES_S if options.handles_s is None else options.handles_s
+        chosen = [_with_handles(pick, handles_s) for pick in chosen]
+    cut = reel(name, moments, like=sources[0], with_handles=clips(chosen))
     return replace(cut, runners_up=clips(spare), curves=curves)
 
 
-def reel(name: str, moments: Sequence[Clip], *, like: Source, handles_s: float = 0) -> Cut:
+def reel(
+    name: str, moments: Sequence[Clip], *, like: Source, with_handles: Sequence[Clip] = ()
+) -> Cut:
     """Moments end to end, each under a marker that leaves out its handles."""
-    clips = tuple(_with_handles(moment, handles_s) for moment in moments)
-    cut = Cut(name=name, clips=clips, like=like, moments=tuple(moments))
+    cut = Cut(name=name, clips=tuple(with_handles or moments), like=like, moments=tuple(moments))
     pairs = zip(cut.track, moments, strict=True)
     return replace(cut, markers=tuple(_marker(placed, moment, cut) for placed, moment in pairs))
 
 
 def _fill_slot(picks: Sequence[Pick], sources: Sequence[Source], duration_s: float) -> list[Pick]:
     rate = sources[0].rate
-    frames = round(duration_s * nominal(rate))
+    frames = sources[0].clock.frames_in(duration_s)
     chosen = fit(picks, frames, rate)
     if not chosen:
         what = "the kept clips do not fit" if picks[0].kept else "no whole clip fits"
@@ -97,10 +102,10 @@ def _clip(pick: Pick, source: Source) -> Clip:
     return replace(pick.ranking.segment(pick.rank), span=pick.span).clip(source)
 
 
-def _with_handles(clip: Clip, handles_s: float) -> Clip:
-    handle = to_frames(handles_s, clip.source.rate)
-    span = Span(clip.span.start - handle, clip.span.end + handle)
-    return replace(clip, span=span.inside(clip.source.frames))
+def _with_handles(pick: Pick, handles_s: float) -> Pick:
+    handle = to_frames(handles_s, pick.ranking.episode.rate)
+    start, end = pick.span.start - handle, pick.span.end + handle
+    return replace(pick, span=Span(max(start, pick.bounds.start), min(end, pick.bounds.end)))
 
 
 def _marker(placed: Placed, moment: Clip, cut: Cut, *, runner_up: bool = False) -> Marker:

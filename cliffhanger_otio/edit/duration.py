@@ -55,17 +55,15 @@ def fit(picks: Sequence[Pick], frames: int, rate: Fraction) -> list[Pick]:
 
 
 def _rooms(pool: Sequence[Pick]) -> list[Room]:
-    """Each pick's room, less its neighbours' halves of the gaps between them, and the ending."""
+    """Each pick's room, less its neighbours' halves of the gaps, and what is ruled out."""
     rooms = {}
     story = sorted(pool, key=lambda pick: (pick.episode_number, pick.span))
     for earlier, pick, later in zip([None, *story], story, [*story[1:], None], strict=False):
-        start, end = 0, pick.ranking.episode.frames
+        start, end = pick.bounds
         if earlier and earlier.ranking is pick.ranking:
-            start = (earlier.span.end + pick.span.start) // 2
+            start = max(start, (earlier.span.end + pick.span.start) // 2)
         if later and later.ranking is pick.ranking:
-            end = (pick.span.end + later.span.start) // 2
-        if pick.span.end <= pick.ranking.ending:
-            end = min(end, pick.ranking.ending)
+            end = min(end, (pick.span.end + later.span.start) // 2)
         rooms[pick] = pick.candidate.room.within(Span(start, end))
     return [rooms[pick] for pick in pool]
 

@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 
 from ..analysis.episode import Episode
-from ..analysis.voice import utterances
 from ..media.spans import Ints, Mask, to_mask
 from ..media.timecode import Span, to_frames
-from ..scoring.sentences import rebuild_sentences
+from .lines import spoken_lines
 
 FLASH_S = 0.5
 """A piece of a shot that is shorter than this, at either end of a clip, reads as a mistake."""
@@ -68,7 +67,8 @@ class Edges:
     def __init__(self, episode: Episode, rules: Rules) -> None:
         self.rules = rules
         self._frames = partial(to_frames, rate=episode.rate)
-        self.lines = _lines(episode, rules.longest) if rules.careful else []
+        flash = self._frames(Rules.least_flash_s)
+        self.lines = spoken_lines(episode, rules.longest, flash) if rules.careful else []
         self._spoken = to_mask(self.lines, episode.frames)
         before, after = self._frames(AIR_BEFORE_S), self._frames(AIR_AFTER_S)
         with_air = (Span(line.start - before, line.end + after) for line in self.lines)
@@ -135,39 +135,3 @@ class Edges:
         for cut in self._cuts_in(Span(min(line_edge, far_edge), max(line_edge, far_edge) + 1)):
             is_clear |= edges == cut
         return edges[is_clear] if is_clear.any() and abs(far_edge - line_edge) > 3 else edges
-
-
-def _lines(episode: Episode, longest: int) -> list[Span]:
-    """Stretches of speech that a clip holds whole or not at all. They do not overlap."""
-    if not episode.cues:
-        sound = episode.footage.sound if episode.footage else None
-        heard = utterances(sound.speech, episode.rate).tolist() if sound else []
-        return [Span(*(to_frames(seconds, episode.rate) for seconds in pair)) for pair in heard]
-    sentences = rebuild_sentences(episode.cues)
-    is_same_sentence = np.diff(sentences.sentence_of_piece) == 0
-    runs_on = set(sentences.cue_of_piece[1:][is_same_sentence].tolist())
-    groups: list[list[Span]] = []
-    end = -1
-    for index, span in enumerate(episode.cue_spans):
-        if span.start >= end and index not in runs_on:
-            groups.append([])
-        groups[-1].append(span)
-        end = max(end, span.end)
-    return [line for group in groups for line in _fitting(group, longest)]
-
-
-def _fitting(cues: list[Span], longest: int) -> list[Span]:
-    """A sentence too long for any clip is parted between its cues, at the widest pauses."""
-    lines, waiting = [], [cues]
-    while waiting:
-        cues = waiting.pop()
-        ends = np.maximum.accumulate([cue.end for cue in cues])
-        if ends[-1] - cues[0].start <= longest or cues[0].start == cues[-1].start:
-            lines.append(Span(cues[0].start, int(ends[-1])))
-            continue
-        starts = np.array([cue.start for cue in cues])
-        off_centre = np.abs(np.arange(1, len(cues)) / len(cues) - 0.5)
-        pauses = np.where(np.diff(starts) > 0, starts[1:] - ends[:-1] - off_centre, -np.inf)
-        part = 1 + int(np.argmax(pauses))
-        waiting += [cues[part:], [Span(c.start, min(c.end, cues[part].start)) for c in cues[:part]]]
-    return lines

@@ -1,6 +1,7 @@
 """Pointing a timeline at the master, under the path and reel name that the NLE will see."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
@@ -11,6 +12,7 @@ from ..media.probe import probe
 from ..media.source import Source
 from ..media.timecode import rate_name, to_frames
 from ..progress import log
+from .master_sound import with_dialogue_of
 from .options import LinkOptions
 
 _LENGTHS_DIFFER_S = 0.1
@@ -18,14 +20,43 @@ _PROXY_SUFFIX = re.compile(r"[ ._-]proxy$", re.IGNORECASE)
 
 
 def linked_source(analysed: Source, options: LinkOptions) -> Source:
-    source = _master(analysed, absolute(options.master)) if options.master else analysed
+    """The file that a timeline points to, for an analysed one."""
+    return complete_link(start_link(analysed, options), analysed, options)
+
+
+def start_link(probed: Source, options: LinkOptions) -> Source:
+    """As much of the link as is known before analysis, with every check that can be made then."""
+    source = probed
+    if options.master:
+        path = absolute(options.master)
+        source = probe(_find_master(probed.path, path) if path.is_dir() else path)
+        if source.path.samefile(probed.path):
+            raise InputError(f"{path}: is the episode itself. Leave out --master.")
+        _check_master(source, probed)
     return replace(
         source, reel=options.reel or source.reel, remapped_path=_remap(source.path, options)
     )
 
 
-def _master(proxy: Source, path: Path) -> Source:
-    master = probe(_find_master(proxy.path, path) if path.is_dir() else path)
+def complete_link(linked: Source, analysed: Source, options: LinkOptions) -> Source:
+    """Add what analysis found: the exact length, and where the dialogue is."""
+    if options.remap and not linked.remapped_path:
+        log.warning("%s: no --remap rule covers this path, so it is written as it is.", linked.path)
+    if linked.path == analysed.path:
+        return replace(analysed, reel=linked.reel, remapped_path=linked.remapped_path)
+    _check_master(linked, analysed)
+    return with_dialogue_of(analysed, linked)
+
+
+def check_remap(options: LinkOptions, linked: Sequence[Source]) -> None:
+    if options.remap and linked and not any(source.remapped_path for source in linked):
+        raise InputError(
+            f"{linked[0].path}: no --remap rule covers this path. "
+            "Start a rule with a folder that holds the file."
+        )
+
+
+def _check_master(master: Source, proxy: Source) -> None:
     remedy = f"Make {proxy.path.name} from the whole master, at its rate."
     if master.rate != proxy.rate:
         rates = f"{rate_name(master.rate)} fps, and the proxy at {rate_name(proxy.rate)}"
@@ -33,7 +64,6 @@ def _master(proxy: Source, path: Path) -> Source:
     if abs(master.frames - proxy.frames) > to_frames(_LENGTHS_DIFFER_S, proxy.rate):
         lengths = f"{master.frames} frames, and the proxy {proxy.frames}"
         raise InputError(f"{master.path}: has {lengths}. {remedy}")
-    return master
 
 
 def _find_master(proxy: Path, folder: Path) -> Path:
@@ -49,10 +79,10 @@ def _find_master(proxy: Path, folder: Path) -> Path:
 def _remap(path: Path, options: LinkOptions) -> str | None:
     rules = sorted(map(_parse_rule, options.remap), key=lambda rule: -len(rule[0].parts))
     for here, there in rules:
-        if path.is_relative_to(here):
-            return str(there.joinpath(*path.relative_to(here).parts))
-    if rules:
-        log.warning("%s: no --remap rule covers this path, so it is written as it is.", path)
+        # Either of the two may have been typed through a link to the folder.
+        for file, folder in ((path, here), (path.parent.resolve() / path.name, here.resolve())):
+            if file.is_relative_to(folder):
+                return str(there.joinpath(*file.relative_to(folder).parts))
     return None
 
 
@@ -64,4 +94,4 @@ def _parse_rule(rule: str) -> tuple[Path, PurePath]:
         )
     is_windows = bool(match[3])
     there = PureWindowsPath(match[2] + "\\") if is_windows else PurePosixPath(match[2])
-    return absolute(match[1]).resolve(), there
+    return absolute(match[1]), there

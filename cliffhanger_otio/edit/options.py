@@ -1,18 +1,24 @@
 """What an editor can ask of a ranking and of a cut, with the defaults."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+from pathlib import Path
 from typing import Literal, get_args
 
 from ..errors import InputError
 from ..files import PathLike
+from ..media.timecode import Clock
 
 Mood = Literal["action", "drama", "horror", "romance", "sci-fi"]
 Order = Literal["story", "rank", "build"]
 Layout = Literal["cut", "selects", "markers"]
 
 LONGEST_CLIP_S, LONGEST_CUT_S = 120, 3600
+RUNNERS_UP = 8
+
+_MOST_CLIPS = 10**9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +38,12 @@ class RankOptions:
     spoiler_percent: float = 15
     mood: Mood | None = None
     about: str | None = None
+    master_clocks: Mapping[Path, Clock] = field(default_factory=dict, repr=False, compare=False)
+    """For each proxy, its master's timecode, in which ranges may be given. Commands set this."""
 
     def __post_init__(self) -> None:
-        _check_range("--top", self.top, 1, math.inf)
+        _make_tuples(self, "skip", "include")
+        _check_count("--top", self.top, 1, _MOST_CLIPS)
         _check_range("--threshold", self.threshold, 0, 1)
         _check_range("--min-length", self.min_length_s, 0, LONGEST_CLIP_S)
         _check_range("--max-length", self.max_length_s, 0.1, LONGEST_CLIP_S)
@@ -62,12 +71,17 @@ class CutOptions:
     layout: Layout = "cut"
     handles_s: float | None = None
     """Extra at each end of each clip, which makes the layout `selects`. There, 1 by default."""
-    runners_up: int = 8
+    runners_up: int | None = None
+    """By default 8."""
 
     def __post_init__(self) -> None:
+        _make_tuples(self, "keep", "drop")
+        for option, ranks in (("--keep", self.keep), ("--drop", self.drop)):
+            if not all(re.search(r"[^,\s]", str(rank)) for rank in ranks):
+                raise InputError(f"{option} names no clip. Give a rank such as 3, or leave it out.")
         _check_range("--duration", self.duration_s, 0.5, LONGEST_CUT_S)
         _check_range("--handles", self.handles_s, 0, LONGEST_CLIP_S)
-        _check_range("--runners-up", self.runners_up, 0, 100)
+        _check_count("--runners-up", self.runners_up, 0, 100)
         _check_choice("--order", self.order, get_args(Order))
         _check_choice("--layout", self.layout, get_args(Layout))
         if self.duration_s and (self.is_selects or self.layout == "markers"):
@@ -90,11 +104,31 @@ class LinkOptions:
     """Rules of the form `HERE=THERE`, for the start of a path."""
     reel: str | None = None
 
+    def __post_init__(self) -> None:
+        _make_tuples(self, "remap")
+        if self.reel is not None and not self.reel.strip():
+            raise InputError("--reel is empty. Give a name, or leave it out.")
+
+
+def _make_tuples(options: object, *names: str) -> None:
+    """A lone string is one item, and not its characters."""
+    for name in names:
+        value = getattr(options, name)
+        object.__setattr__(
+            options, name, (value,) if isinstance(value, str | int) else tuple(value)
+        )
+
+
+def _check_count(name: str, value: int | None, lowest: int, highest: int) -> None:
+    _check_range(name, value, lowest, highest)
+    if value is not None and not isinstance(value, Integral):
+        raise InputError(f"{name} is {value}. Give a whole number.")
+
 
 def _check_range(name: str, value: float | None, lowest: float, highest: float) -> None:
     if value is not None and not lowest <= value <= highest:
-        accepted = f"{lowest} or more" if highest == math.inf else f"from {lowest} to {highest}"
-        raise InputError(f"{name} is {value:g}. Give a number {accepted}.")
+        shown = f"{value:g}" if isinstance(value, float) else value
+        raise InputError(f"{name} is {shown}. Give a number from {lowest} to {highest}.")
 
 
 def _check_choice(name: str, value: str | None, choices: tuple[str | None, ...]) -> None:

@@ -10,13 +10,15 @@ import numpy as np
 from ..analysis.episode import Episode
 from ..analysis.genre import GENRES, GenreModel, shot_genres
 from ..media.source import Source
-from ..media.spans import Floats, moving_mean
+from ..media.spans import Floats, Mask, moving_mean
 from ..media.timecode import Span, to_frames
 from ..progress import log
 from ..scoring.scores import Scores
 from .cut import Clip
-from .material import allowed_frames, included_frames, parse_ranges, programme_frames, spoilers_from
+from .material import included_frames, intact_frames, skipped_frames, spoilers_from
+from .notices import tell_of_broken_rules, tell_of_lines_passed_over, tell_of_packaging
 from .options import RankOptions
+from .programme import find_programme
 from .reasons import Reasons
 from .relevance import relevance
 from .repeats import without_repeats, without_replays
@@ -71,6 +73,8 @@ class Ranking:
     """Every possible clip, best first. The one at index 0 has rank 1."""
     ending: int
     """The first frame that counts as a spoiler."""
+    allowed: Mask = field(repr=False)
+    """The frames that are neither skipped nor damaged."""
     reasons: Reasons = field(repr=False)
 
     @cached_property
@@ -78,6 +82,12 @@ class Ranking:
         """The best few, or as many as `top` and `threshold` ask for."""
         count = self.how_many(self.candidates, self.episode.frames)
         return [self.segment(rank) for rank in range(1, count + 1)]
+
+    @property
+    def least_listed(self) -> float:
+        """The score from which one more candidate would be among the segments."""
+        is_full = self.segments and len(self.segments) < len(self.candidates)
+        return self.segments[-1].score if is_full else self.options.threshold or 0
 
     def segment(self, rank: int) -> Segment:
         candidate = self.candidates[rank - 1]
@@ -135,20 +145,26 @@ def rank_segments(
         log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
     if about is not None:
         curve = _lean(curve, about)
-    programme = programme_frames(episode, inserts, included_frames(episode, options))
-    allowed = allowed_frames(episode, parse_ranges(options.skip, episode.clock))
-    candidates, tier = find_candidates(episode, curve, [p & allowed for p in programme], options)
+    programme = find_programme(episode, inserts, included_frames(episode, options))
+    allowed = intact_frames(episode) & ~skipped_frames(episode, options)
+    found = find_candidates(episode, curve, programme.tiers, allowed, options)
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
-    body = programme[tier] & np.logical_or.accumulate(allowed[::-1])[::-1]
-    return Ranking(
+    body = found.usable & np.logical_or.accumulate(allowed[::-1])[::-1]
+    candidates = without_repeats(found.candidates, lambda candidate: candidate.text)
+    ranking = Ranking(
         episode=episode,
         scores=scores,
         options=options,
         curve=curve,
-        candidates=list(without_replays(without_repeats(candidates, lambda c: c.text), episode)),
+        candidates=list(without_replays(candidates, episode)),
         ending=spoilers_from(body, options.spoiler_percent),
+        allowed=allowed,
         reasons=Reasons(episode, scores, moods, about),
     )
+    tell_of_packaging(episode, programme)
+    tell_of_broken_rules(episode, found, programme, options)
+    tell_of_lines_passed_over(episode, found, programme, allowed, ranking.least_listed)
+    return ranking
 
 
 def _storyline(episode: Episode, description: str, device: str) -> Floats:

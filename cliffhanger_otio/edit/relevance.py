@@ -1,6 +1,7 @@
 """How well each frame answers a description, by its picture and its dialogue."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -17,6 +18,11 @@ MAX_QUERY_CHARACTERS = 500
 # Each encoder's similarity for something unrelated, and for a plain match.
 _PICTURE_RANGE, _DIALOGUE_RANGE = (0.07, 0.17), (0.3, 0.85)
 _QUOTED = 0.95
+_UNSPACED_SCRIPTS = (
+    *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL"),
+    *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"),
+)
+"""How the names of their characters start. Korean has spaces, but joins particles to its words."""
 
 
 def check_query(query: str) -> None:
@@ -47,12 +53,22 @@ def _of_cues(episode: Episode, query: str, device: str) -> Floats:
     likeness = meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
     values = _scaled(likeness, _DIALOGUE_RANGE)
     # An encoder blurs names and exact wording, which are what an editor often remembers.
-    quoted = np.array([_words(query) in _words(text) for text in sentences.texts])
+    quotation = _words(query)
+    quoted = np.array([quotation in _words(text) for text in sentences.texts])
     return sentences.to_cues(np.where(quoted, _QUOTED + (1 - _QUOTED) * values, _QUOTED * values))
 
 
 def _words(text: str) -> str:
-    return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "
+    """With a space wherever a word may start or end, and no case or punctuation."""
+    spaced = "".join(map(_spaced, unicodedata.normalize("NFKC", text).casefold()))
+    return f" {' '.join(spaced.split())} "
+
+
+def _spaced(character: str) -> str:
+    if unicodedata.category(character)[0] not in "LMN":
+        return " "
+    is_unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
+    return f" {character} " if is_unspaced else character
 
 
 def _scaled(likeness: Floats, ends: tuple[float, float]) -> Floats:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..analysis.episode import Episode
-from ..media.spans import Mask
+from ..analysis.episode import Episode, Footage
+from ..media.spans import Ints, Mask
 from .segments import Candidate
 
 _PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
@@ -29,19 +30,24 @@ def without_repeats(items: Iterable[Item], text_of: Callable[[Item], str]) -> It
             yield item
 
 
+def hash_distances(footage: Footage, frames: Ints, others: Ints) -> NDArray[np.uint8]:
+    """Frames by other frames: in how many bits their hashes differ."""
+    hashes = np.ascontiguousarray(footage.hashes).view(np.uint64)[:, 0]
+    return np.asarray(np.bitwise_count(hashes[frames, None] ^ hashes[others]))
+
+
 def without_replays(candidates: Iterable[Candidate], episode: Episode) -> Iterator[Candidate]:
     """Leave out each wordless one whose very frames a better one shows, from another shot."""
     footage = episode.footage
     if footage is None:
         yield from candidates
         return
-    hashes = np.ascontiguousarray(footage.hashes).view(np.uint64)[:, 0]
     taken: Mask = np.zeros(footage.frames, dtype=bool)
     for index, candidate in enumerate(candidates):
         if not candidate.text and index < _BEST_COMPARED:
             ours = np.linspace(*candidate.span, _FRAMES_COMPARED, endpoint=False, dtype=int)
             shown = np.flatnonzero(taken)
-            same = np.bitwise_count(hashes[ours, None] ^ hashes[shown]) <= _SAME_BITS
+            same = hash_distances(footage, ours, shown) <= _SAME_BITS
             rows, columns = np.nonzero(same)
             here, there = ours[rows], shown[columns]
             is_replay = (footage.shot_of_frame[here] != footage.shot_of_frame[there]) & (

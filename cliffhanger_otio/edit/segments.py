@@ -30,37 +30,74 @@ class Candidate:
     room: Room = field(repr=False)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    candidates: list[Candidate]
+    """Best first."""
+    usable: Mask
+    """The material that they were taken from."""
+    lines: list[Span]
+    line_scores: list[float]
+    """Of every spoken line, whether a candidate holds it or not."""
+    longest_line: int
+
+
 def find_candidates(
     episode: Episode,
     scores: Floats,
-    usable: Sequence[Mask],
+    tiers: Sequence[Mask],
+    allowed: Mask,
     options: RankOptions,
     *,
     least_flash_s: float = Rules.least_flash_s,
-) -> tuple[list[Candidate], int]:
-    """The candidates within the first of `usable` that holds any, and that mask's index."""
+) -> Found:
+    """The candidates within the first of `tiers` that holds any, and never outside `allowed`."""
     shortest_s, longest_s = options.lengths_s
-    most = max((run.frames for run in runs(usable[-1])), default=1)
+    most = max((run.frames for run in runs(allowed)), default=1)
     shortest = max(1, min(int(np.ceil(shortest_s * episode.rate - 1e-6)), most))
     longest = max(shortest, int(longest_s * episode.rate + 1e-6))
-    if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
-        whole = Edges(episode, Rules(shortest=most, longest=most, longest_cue=most, careful=False))
-        return _Search(episode, scores, usable[-1], whole).run(), len(usable) - 1
+    may_run_over = episode.cues and not options.max_length_s
     rules = Rules(
         shortest=shortest,
         longest=longest,
-        longest_cue=longest if options.max_length_s else _LONGEST_CUE_IN_CLIPS * longest,
+        longest_cue=_LONGEST_CUE_IN_CLIPS * longest if may_run_over else longest,
         least_flash_s=least_flash_s,
     )
-    for attempt in (rules, replace(rules, least_flash_s=0), replace(rules, careful=False)):
-        edges = Edges(episode, attempt)
-        for index, mask in enumerate(usable):
-            found = _Search(episode, scores, mask, edges).run()
-            if found and (not attempt.careful or _is_useful(found, mask, episode)):
-                return found, index
-            if found:
+    careful = Edges(episode, rules)
+
+    def attempts() -> Iterator[tuple[Edges, Sequence[Mask]]]:
+        if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
+            whole = Rules(shortest=most, longest=most, longest_cue=most, careful=False)
+            yield Edges(episode, whole), tiers[-1:]
+            return
+        yield careful, tiers
+        yield Edges(episode, replace(rules, least_flash_s=0)), tiers
+        yield Edges(episode, replace(rules, careful=False)), tiers
+
+    candidates: list[Candidate] = []
+    usable = tiers[0]
+    for edges, some in attempts():
+        for usable in some:
+            if candidates := _Search(episode, scores, usable, allowed, edges).run():
                 break
-    return [], 0
+        if candidates and _is_useful(candidates, usable & allowed, episode):
+            break
+    return Found(
+        candidates=candidates,
+        usable=usable,
+        lines=careful.lines,
+        line_scores=[_score_line(episode, scores, line) for line in careful.lines],
+        longest_line=rules.longest_cue,
+    )
+
+
+def cues_starting_in(episode: Episode, span: Span) -> range:
+    return range(*(bisect_left(episode.cue_spans, (edge,)) for edge in span))
+
+
+def _score_line(episode: Episode, scores: Floats, line: Span) -> float:
+    cues = [episode.cue_spans[cue] for cue in cues_starting_in(episode, line)] or [line]
+    return float(np.concatenate([scores[cue.slice] for cue in cues]).mean())
 
 
 def _is_useful(found: Sequence[Candidate], usable: Mask, episode: Episode) -> bool:
@@ -72,10 +109,12 @@ def _is_useful(found: Sequence[Candidate], usable: Mask, episode: Episode) -> bo
 class _Search:
     """Takes lines and wordless pieces of shots, best first, and gives each the room left."""
 
-    def __init__(self, episode: Episode, scores: Floats, usable: Mask, edges: Edges) -> None:
+    def __init__(
+        self, episode: Episode, scores: Floats, usable: Mask, allowed: Mask, edges: Edges
+    ) -> None:
         self._episode, self._scores, self._edges = episode, scores, edges
-        self._free = usable.copy()
-        self._line_scores = [self._score_line(line) for line in edges.lines]
+        self._allowed, self._free = allowed, usable & allowed
+        self._line_scores = [_score_line(episode, scores, line) for line in edges.lines]
 
     def run(self) -> list[Candidate]:
         seeds: list[tuple[float, int | Span]] = [(s, i) for i, s in enumerate(self._line_scores)]
@@ -89,20 +128,17 @@ class _Search:
                 room = self._grow_line(seed, FLASH_S) or self._grow_line(seed, least_s)
             if room and (span := room.best()):
                 self._free[span.slice] = False
-                text = " ".join(self._episode.cues[cue].text for cue in self._cues_in(span))
-                found.append(Candidate(span=span, score=score, text=text, room=room))
+                found.append(Candidate(span=span, score=score, text=self._text(span), room=room))
         return found
 
-    def _cues_in(self, span: Span) -> range:
-        """Those that start there, and the one before if the span cuts into it."""
-        cues = self._episode.cue_spans
-        first, end = (bisect_left(cues, (edge,)) for edge in span)
-        is_cut_into = first and not self._edges.rules.careful and cues[first - 1].end > span.start
-        return range(first - bool(is_cut_into), end)
-
-    def _score_line(self, line: Span) -> float:
-        cues = [self._episode.cue_spans[cue] for cue in self._cues_in(line)] or [line]
-        return float(np.concatenate([self._scores[cue.slice] for cue in cues]).mean())
+    def _text(self, span: Span) -> str:
+        """What is said there, less any subtitle that reaches into what is not allowed."""
+        spans, cues = self._episode.cue_spans, cues_starting_in(self._episode, span)
+        is_careful = self._edges.rules.careful
+        if not is_careful and cues.start and spans[cues.start - 1].end > span.start:
+            cues = range(cues.start - 1, cues.stop)
+        quotable = (cue for cue in cues if self._allowed[spans[cue].slice].all())
+        return " ".join(self._episode.cues[cue].text for cue in quotable)
 
     def _pieces(self) -> Iterator[Span]:
         rate = self._episode.rate

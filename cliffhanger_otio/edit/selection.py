@@ -1,12 +1,14 @@
 """Which ranked segments go into the cut: the best varied set, as the editor has steered it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import InputError
+from ..media.spans import runs, to_mask
 from ..media.timecode import Span
 from ..progress import log
 from .options import CutOptions
@@ -31,6 +33,8 @@ class Pick:
     merit: float
     """Its score, less what it shares with better picks."""
     kept: bool
+    bounds: Span
+    """How far it may be lengthened before it meets anything that is ruled out."""
 
     @property
     def candidate(self) -> Candidate:
@@ -55,23 +59,38 @@ def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Pick]:
     drop = _existing(options.drop, rankings, "--drop")
     if keep & drop:
         raise InputError(f"Rank {min(keep & drop)[1]} is both kept and dropped. Choose one.")
-    picks = [
-        Pick(ranking, number, rank, candidate.span, candidate.score, (number, rank) in keep)
-        for number, ranking in enumerate(rankings)
-        for rank, candidate in enumerate(ranking.candidates, 1)
-        if (number, rank) not in drop
-        and (candidate.score >= (ranking.options.threshold or 0) or (number, rank) in keep)
-    ]
-    if not picks:
-        raise InputError(_why_nothing(rankings))
-    safe = [pick for pick in picks if pick.kept or pick.span.end <= pick.ranking.ending]
-    if not safe:
-        log.warning("Every clip lies in the ending, so the spoiler guard is off for this draft.")
-    picks = sorted(safe or picks, key=lambda pick: (not pick.kept, -pick.merit))
-    fresh = set(without_repeats(picks, lambda pick: pick.candidate.text))
+    is_guarded = bool(keep) or any(c.span.end <= r.ending for r in rankings for c in r.candidates)
+    picks, dropped = [], []
+    for number, ranking in enumerate(rankings):
+        ending = ranking.ending if is_guarded else ranking.episode.frames
+        gone = [ranking.candidates[rank - 1].span for n, rank in drop if n == number]
+        frames = ranking.episode.frames
+        free = runs(ranking.allowed & ~to_mask([*gone, Span(ending, frames)], frames))
+        for rank, candidate in enumerate(ranking.candidates, 1):
+            span, score, kept = candidate.span, candidate.score, (number, rank) in keep
+            pick = Pick(ranking, number, rank, span, score, kept, _bounds(span, free))
+            if (number, rank) in drop:
+                dropped.append(pick)
+            elif kept or (span.end <= ending and score >= (ranking.options.threshold or 0)):
+                picks.append(pick)
+    picks.sort(key=lambda pick: (not pick.kept, -pick.merit))
+    # The words of a dropped clip are not to come back from another episode.
+    fresh = set(without_repeats([*dropped, *picks], lambda pick: pick.candidate.text))
     picks = [pick for pick in picks if pick.kept or pick in fresh]
+    if not picks:
+        raise InputError(_why_nothing(rankings, is_guarded))
+    if not is_guarded:
+        log.warning("Every clip lies in the ending, so the spoiler guard is off for this draft.")
     varied = _varied(picks[:_CONSIDERED])
     return varied + [replace(p, merit=min(p.merit, varied[-1].merit)) for p in picks[_CONSIDERED:]]
+
+
+def _bounds(span: Span, free: Sequence[Span]) -> Span:
+    """The span, with as much of a free stretch as it lies in or starts in."""
+    index = bisect_right(free, span.start, key=lambda stretch: stretch.start)
+    if not index or free[index - 1].end < span.start:
+        return span
+    return Span(free[index - 1].start, max(span.end, free[index - 1].end))
 
 
 def _existing(
@@ -88,12 +107,15 @@ def _existing(
     return parsed
 
 
-def _why_nothing(rankings: Sequence[Ranking]) -> str:
-    best = max((r.candidates[0].score for r in rankings if r.candidates), default=None)
+def _why_nothing(rankings: Sequence[Ranking], is_guarded: bool) -> str:
+    safe = (c for r in rankings for c in r.candidates if not is_guarded or c.span.end <= r.ending)
+    best = max((candidate.score for candidate in safe), default=None)
     name, threshold = rankings[0].episode.path, rankings[0].options.threshold
     if best is not None and threshold is not None and best < threshold:
-        return f"{name}: no clip reaches {threshold:g}. Lower --threshold to under {best:.2f}."
-    return f"{name}: no clip is left. Use less of --skip and --drop, or a shorter --min-length."
+        fault = f"no clip outside the spoiler guard reaches {threshold:g}"
+        return f"{name}: {fault}. Lower --threshold to under {best:.2f}."
+    remedy = "Use less of --skip, --drop and --spoiler-guard, or a shorter --min-length."
+    return f"{name}: no clip is left. {remedy}"
 
 
 def _varied(picks: list[Pick]) -> list[Pick]:

@@ -32,3 +32,10 @@ def moving_mean(values: NDArray[np.generic], width: int) -> Floats:
     starts = np.maximum(centres - width // 2, 0)
     ends = np.minimum(centres + width // 2 + 1, len(values))
     return np.asarray((sums[ends] - sums[starts]) / (ends - starts), dtype=np.float32)
+
+
+def correlations(rows: Floats, values: Floats) -> Floats:
+    """Pearson's correlation of each row with the values, and 0 where either is constant."""
+    rows, values = rows - rows.mean(axis=1, keepdims=True), values - values.mean()
+    scale = np.linalg.norm(rows, axis=1) * np.linalg.norm(values)
+    return np.asarray(rows @ values / np.maximum(scale, 1e-12), dtype=np.float32)

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 _TIMECODE = re.compile(r"(\d{1,2})[:;](\d\d)[:;](\d\d)[:;.](\d{2,3})")
-_CLOCK = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d+)?)s?")
+_CLOCK = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?(\d{1,9}(?:[.,]\d+)?)s?")
+_DAY_S = 24 * 3600
 
 
 class Span(NamedTuple):
@@ -34,6 +35,11 @@ class Span(NamedTuple):
 def nominal(rate: Fraction) -> int:
     """Frames in a timecode second: 24 at 23.976, 30 at 29.97."""
     return round(rate)
+
+
+def is_timecode(text: str) -> bool:
+    """Whether a time counts frames, and so can be nothing but a timecode."""
+    return bool(_TIMECODE.fullmatch(text)) and not _CLOCK.fullmatch(text)
 
 
 def rate_name(rate: Fraction) -> str:
@@ -72,6 +78,12 @@ class Clock:
     def _dropped_each_minute(self) -> int:
         return nominal(self.rate) // 15 if self.drop_frame else 0
 
+    def frames_in(self, seconds: float) -> int:
+        """The length that reads so many seconds. Where drop-frame has no such label, just under."""
+        labels = round(seconds * nominal(self.rate))
+        minutes = labels // (60 * nominal(self.rate))
+        return labels - self._dropped_each_minute * (minutes - minutes // 10)
+
     def timecode(self, frame: int) -> str:
         """The label of a frame, wrapping at midnight."""
         base, dropped = nominal(self.rate), self._dropped_each_minute
@@ -89,12 +101,9 @@ class Clock:
         if not match:
             raise ValueError(f"{timecode!r} is not a timecode such as 01:00:00:00")
         hours, minutes, seconds, frames = map(int, match.groups())
-        base = nominal(self.rate)
-        if minutes > 59 or seconds > 59 or frames >= base:
+        if minutes > 59 or seconds > 59 or frames >= nominal(self.rate):
             raise ValueError(f"{timecode!r} is not a timecode at {rate_name(self.rate)} fps")
-        minutes += hours * 60
-        dropped = self._dropped_each_minute * (minutes - minutes // 10)
-        return (minutes * 60 + seconds) * base + frames - dropped - self.start_frame
+        return self.frames_in(hours * 3600 + minutes * 60 + seconds) + frames - self.start_frame
 
     def position(self, text: str) -> int:
         """The frame at a source timecode, or at a time from the start: 90, 1:30, 0:01:30.5."""
@@ -103,5 +112,18 @@ class Clock:
             if not _TIMECODE.fullmatch(text.strip()):
                 raise ValueError(f"{text!r} is not a time such as 90, 1:30 or 01:00:00:00")
             return self.frame(text)
-        hours, minutes, seconds = (float(part.replace(",", ".")) for part in elapsed.groups("0"))
-        return to_frames(hours * 3600 + minutes * 60 + seconds, self.rate)
+        return to_frames(_seconds(elapsed), self.rate)
+
+    def source_position(self, text: str) -> int:
+        """As `position`, but 10:00:33 is a timecode too, and a file may run past midnight."""
+        time = _CLOCK.fullmatch(text.strip())
+        if time and time[1] is None:
+            return self.position(text)
+        frame = self.frames_in(_seconds(time)) - self.start_frame if time else self.position(text)
+        day = self.frames_in(_DAY_S)
+        return frame + day if frame < -day * 3 // 4 else frame
+
+
+def _seconds(time: re.Match[str]) -> float:
+    hours, minutes, seconds = (float(part.replace(",", ".")) for part in time.groups("0"))
+    return hours * 3600 + minutes * 60 + seconds

@@ -1,0 +1,91 @@
+"""Refusing options that can have no effect on a job, before its long work starts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from ..analysis.analyse import Opened
+from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..edit.ranges import Extent
+from ..errors import InputError
+from ..media.source import Source
+from ..progress import log
+
+_TIMELINES = (".otio", ".xml", ".fcpxml")
+_LISTS = (".csv", ".html")
+
+
+def checked_ranking(
+    ranking: RankOptions, inputs: Sequence[Opened], linked: Sequence[Source] = ()
+) -> RankOptions:
+    """The options, ready for these inputs. `linked` holds the file that each video stands for."""
+    videos = [opened for opened in inputs if opened.source]
+    for option, value in (("--mood", ranking.mood), ("--genres", ranking.genres)):
+        if value and inputs and not videos:
+            raise InputError(
+                f"{inputs[0].path}: {option} goes by the picture, and subtitles have none. "
+                f"Name the video, or leave out {option}."
+            )
+    if linked:
+        clocks = {video.path: source.clock for video, source in zip(videos, linked, strict=True)}
+        ranking = replace(ranking, master_clocks=clocks)
+    if inputs and (ranking.skip or ranking.include):
+        extents = [_extent(opened, ranking) for opened in inputs]
+        for option, ranges in (("--skip", ranking.skip), ("--include", ranking.include)):
+            for text in ranges:
+                _check_range(text, option, extents)
+    return ranking
+
+
+def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) -> None:
+    """`suffixes` are those of the outputs in lower case, with `.jpg` for stills."""
+    is_marked = cut.layout == "markers"
+    if is_marked and ranking.skip and ".mp4" in suffixes:
+        raise InputError(
+            "With --layout markers an .mp4 plays the whole episode, and so what --skip rules out. "
+            "Write .html to watch the marked moments."
+        )
+    if cut.runners_up:
+        _needs("--runners-up", suffixes, (*_TIMELINES, ".edl" if is_marked else ".html"))
+    if cut.order != "story" and is_marked:
+        _needs("--order with --layout markers", suffixes, _LISTS)
+    elif cut.order != "story":
+        _needs("--order", suffixes, (*_TIMELINES, ".edl", ".mp4", *_LISTS))
+
+
+def check_link(link: LinkOptions, suffixes: Collection[str]) -> None:
+    if link.remap:
+        _needs("--remap", suffixes, (*_TIMELINES, ".edl", ".csv"))
+    if link.reel:
+        _needs("--reel", suffixes, (*_TIMELINES, ".edl", ".csv"))
+
+
+def _needs(option: str, suffixes: Collection[str], carriers: Sequence[str]) -> None:
+    """With no output, the caller takes the cut itself, which carries everything."""
+    if suffixes and set(suffixes).isdisjoint(carriers):
+        raise InputError(
+            f"{option} has no effect on these outputs. "
+            f"Leave it out, or also write {', '.join(carriers[:-1])} or {carriers[-1]}."
+        )
+
+
+def _extent(opened: Opened, ranking: RankOptions) -> Extent:
+    source = opened.source  # A header that states no length counts one frame.
+    frames = source.frames if source and source.frames > 1 else opened.analyse().frames
+    return Extent(opened.path, frames, opened.clock, ranking.master_clocks.get(opened.path))
+
+
+def _check_range(text: str, option: str, extents: Sequence[Extent]) -> None:
+    spans = {extent: extent.find(text, option) for extent in extents}
+    missed = [extent for extent in extents if spans[extent] is None]
+    if len(missed) == len(extents):
+        others = " It misses the other episodes too." if len(extents) > 1 else ""
+        raise InputError(
+            f"{missed[0].path}: {option} {text} lies outside this file, which "
+            f"{missed[0].describe()}.{others} Give a range within it."
+        )
+    for extent in missed:
+        message = "%s: %s %s lies outside this file, which %s."
+        log.warning(message, extent.path.name, option, text, extent.describe())
+    for extent, span in spans.items():
+        if option == "--skip" and len(spans) > 1 and span == (0, extent.frames):
+            log.warning("%s: --skip %s leaves out all of it.", extent.path.name, text)
