@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..media.spans import Floats
 from ..progress import task
 from .cache import cached, digest
-from .encoders import Encoder, pick_device, pick_dtype
+from .encoders import Encoder, pick_device, pick_dtype, turn_on
 
 ENCODER = Encoder(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -32,7 +32,7 @@ def embed(texts: Sequence[str], *, device: str = "auto") -> NDArray[np.float16]:
     if not texts:
         return np.zeros((0, len(LAYERS), WIDTH), dtype=np.float16)
     rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    key = digest(_VERSION, ENCODER.name, list(rows))
+    key = digest(_VERSION, ENCODER.identity, list(rows))
     stored = cached("dialogue", key, lambda: {"vectors": _encode(list(rows), device)})
     return stored["vectors"][[rows[text] for text in texts]]
 
@@ -55,10 +55,11 @@ def _encode(texts: Sequence[str], device: str) -> NDArray[np.float16]:
         for length, group in groupby(shortest_first, key=lambda row: len(tokens[row])):
             rows, size = list(group), _BATCH_TOKENS // length
             for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
-                ids = torch.tensor([tokens[row] for row in batch], device=network.device)
-                states = network(ids, output_hidden_states=True).hidden_states
-                means = [states[layer].float().mean(dim=1) for layer in LAYERS]
-                vectors[batch] = torch.stack(means, dim=1).cpu().numpy()
+                with turn_on(network.device):
+                    ids = torch.tensor([tokens[row] for row in batch], device=network.device)
+                    states = network(ids, output_hidden_states=True).hidden_states
+                    means = [states[layer].float().mean(dim=1) for layer in LAYERS]
+                    vectors[batch] = torch.stack(means, dim=1).cpu().numpy()
                 advance(length * len(batch))
     return vectors
 

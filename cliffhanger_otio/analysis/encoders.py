@@ -1,39 +1,76 @@
 """The pretrained encoders: where their files are, and what they run on."""
 
+import hashlib
 import os
+import threading
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, ModelError
 from ..progress import log
+from .cache import digest
+from .encoder_pins import PINS
 
 if TYPE_CHECKING:
     import torch
 
 FOLDER_VARIABLE = "CLIFFHANGER_ENCODERS"
 
+# Two threads on Apple's GPU at once kill the process.
+_TURNS = {"mps": threading.RLock()}
+
 
 @dataclass(frozen=True)
 class Encoder:
-    """A model on the Hugging Face hub, and the files of it that are used."""
+    """A model on the Hugging Face hub, and the files of it that are used. `PINS` names each."""
 
     name: str
     files: tuple[str, ...]
     megabytes: int
 
+    @property
+    def identity(self) -> str:
+        """What belongs in the key of anything that the encoder makes."""
+        return f"{self.name}@{PINS[self.name].revision}"
+
     def folder(self) -> Path:
-        offline = os.environ.get(FOLDER_VARIABLE)
-        return self._offline_folder(Path(offline).expanduser()) if offline else self.hub_folder()
+        """Its files, all intact. A damaged one may well load, and give wrong results."""
+        root = offline_root()
+        folder = root / self.name if root else self._hub_folder()
+        for path in (folder / file for file in self.files):
+            if not self._intact_when_last_written(path):
+                fault = "damaged" if os.path.lexists(path) else "missing or incomplete"
+                remedy = (
+                    f"Run `cliffhanger fetch` with internet, unset {FOLDER_VARIABLE}, or copy "
+                    "the folder again from a machine that ran `cliffhanger fetch FOLDER`."
+                    if root
+                    else "Run `cliffhanger fetch` to mend it."
+                )
+                raise ModelError(f"{path}: the {PINS[self.name].role} encoder is {fault}. {remedy}")
+        return folder
 
-    def hub_folder(self) -> Path:
-        """The files in the Hugging Face cache. The network is touched only if some are missing."""
-        from huggingface_hub import try_to_load_from_cache
+    def is_intact(self, path: Path) -> bool:
+        """Whether one of its files is byte for byte as published. Reads all of it."""
+        try:
+            with path.open("rb") as file:
+                checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
+            return False
+        return checksum == PINS[self.name].checksums[path.name]
 
-        found = [try_to_load_from_cache(self.name, file) for file in self.files]
-        if all(isinstance(path, str) for path in found):
-            return Path(str(found[0])).parent
-        return self._download()
+    def fetch(self, file: str) -> Path:
+        """One file in the Hugging Face cache, downloaded if it is missing or damaged."""
+        path = self._cached(file) or self._download(file)
+        if not self.is_intact(path):
+            log.info("%s is damaged, so it is downloaded again.", path)
+            if not self.is_intact(self._download(file, again=True)):
+                raise ModelError(
+                    f"{path}: the download is not the published file. Check the disk and any "
+                    "proxy, then run `cliffhanger fetch` again."
+                )
+        return path
 
     def load(self, architecture: Any, device: "torch.device", dtype: "torch.dtype") -> Any:
         """The part of the weights that a `transformers` class uses, ready for inference."""
@@ -48,35 +85,69 @@ class Encoder:
         except Exception as error:  # Each file's reader has errors of its own.
             raise ModelError(
                 f"{folder}: the encoder cannot be loaded ({type(error).__name__}). "
-                "Delete this folder, and fetch it again."
+                "Run `cliffhanger fetch` to check its files. If they are intact, free some "
+                "memory, or install cliffhanger again."
             ) from error
         finally:
             logging.set_verbosity(verbosity)
             if had_bars:
                 logging.enable_progress_bar()
-        return network.to(device).eval()
+        with turn_on(device):
+            return network.to(device).eval()
 
-    def _offline_folder(self, root: Path) -> Path:
-        folder = root / self.name
-        if not all((folder / file).is_file() for file in self.files):
-            raise ModelError(
-                f"{folder}: the encoder is missing or incomplete. Run `cliffhanger fetch FOLDER` "
-                f"on a machine with internet, or unset {FOLDER_VARIABLE}."
-            )
-        return folder
+    def _intact_when_last_written(self, path: Path) -> bool:
+        """Weights take seconds to read, so an empty file notes each that has passed."""
+        from huggingface_hub import cached_assets_path
 
-    def _download(self) -> Path:
+        note = None
+        with suppress(OSError, ValueError):
+            status = path.stat()
+            written = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            notes = cached_assets_path("cliffhanger", subfolder="intact")
+            note = notes / digest(self.identity, path.resolve(), written)
+            if note.exists():
+                return True
+        intact = self.is_intact(path)
+        if intact and note:
+            with suppress(OSError):
+                note.touch()
+        return intact
+
+    def _hub_folder(self) -> Path:
+        """The network is touched only if files are missing."""
+        paths = [self._cached(file) or self._download(file) for file in self.files]
+        return paths[0].parent
+
+    def _cached(self, file: str) -> Path | None:
+        from huggingface_hub import try_to_load_from_cache
+
+        found = try_to_load_from_cache(self.name, file, revision=PINS[self.name].revision)
+        return Path(found) if isinstance(found, str) else None
+
+    def _download(self, file: str, *, again: bool = False) -> Path:
         from huggingface_hub import hf_hub_download
 
-        log.info("Downloading %s (%d MB). This happens once.", self.name, self.megabytes)
+        if file.endswith(".safetensors") and not again:
+            log.info("Downloading %s (%d MB). This happens once.", self.name, self.megabytes)
+        revision = PINS[self.name].revision
         try:
-            paths = [hf_hub_download(self.name, file) for file in self.files]
+            return Path(hf_hub_download(self.name, file, revision=revision, force_download=again))
         except Exception as error:  # The client passes on its transport's errors as they are.
             raise ModelError(
                 f"{self.name}: cannot be downloaded ({type(error).__name__}). Check the connection "
                 f"and free space, or set {FOLDER_VARIABLE} to a folder from `cliffhanger fetch`."
             ) from error
-        return Path(paths[0]).parent
+
+
+def offline_root() -> Path | None:
+    """The folder of encoders that the user has set, if any."""
+    setting = os.environ.get(FOLDER_VARIABLE)
+    return Path(setting).expanduser() if setting else None
+
+
+def turn_on(device: "torch.device") -> AbstractContextManager[object]:
+    """Hold this from putting anything on a device until the result is back from it."""
+    return _TURNS.get(device.type) or nullcontext()
 
 
 def pick_device(name: str) -> "torch.device":
@@ -98,7 +169,11 @@ def pick_dtype(device: "torch.device") -> "torch.dtype":
 
     if device.type != "cpu":
         return torch.float16
-    native = torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    native = (
+        torch.cpu.get_capabilities().get("avx512_bf16", False)
+        and torch.backends.cpu.get_cpu_capability() == "AVX512"
+        and torch.backends.mkldnn.is_available()
+    )
     return torch.bfloat16 if native else torch.float32
 
 

@@ -1,7 +1,5 @@
 """Faster stand-ins for the linear layers of an encoder that runs on the processor."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import torch
 
@@ -48,41 +46,9 @@ class _Int8Linear(torch.nn.Module):
         return torch.from_numpy(self._session.run(None, {"x": x.numpy()})[0])
 
 
-class _PackedLinear(torch.nn.Module):
-    """Lays its weights out for oneDNN once, where `torch.nn.Linear` does so on every call."""
-
-    def __init__(self, linear: torch.nn.Linear, *, gelu: bool) -> None:
-        super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach())
-        self._bias = linear.bias.detach()
-        self._activation: tuple[str, list[float], str] = (
-            ("gelu", [], "tanh") if gelu else ("none", [], "")
-        )
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        product = torch.ops.mkldnn._linear_pointwise
-        result: torch.Tensor = product(x, self._weight, self._bias, *self._activation)
-        return result
-
-
 def quantise(network: torch.nn.Module) -> None:
     """To 8-bit integers, for processors without bfloat16."""
-    for parent, name, linear in _linear_layers(network):
-        setattr(parent, name, _Int8Linear(linear))
-
-
-def pack(network: torch.nn.Module) -> None:
-    """For bfloat16. The activation of each of SigLIP's MLPs moves into its first layer."""
-    for parent, name, linear in _linear_layers(network):
-        setattr(parent, name, _PackedLinear(linear, gelu=name == "fc1"))
-        if name == "fc1":
-            parent.activation_fn = torch.nn.Identity()
-
-
-def _linear_layers(
-    network: torch.nn.Module,
-) -> Iterator[tuple[torch.nn.Module, str, torch.nn.Linear]]:
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):
             if isinstance(child, torch.nn.Linear):
-                yield parent, name, child
+                setattr(parent, name, _Int8Linear(child))

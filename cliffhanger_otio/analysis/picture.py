@@ -5,7 +5,7 @@ from functools import cache
 
 from ..media.scaling import Rgb
 from ..media.spans import Floats
-from .encoders import Encoder, pick_device, pick_dtype
+from .encoders import Encoder, pick_device, pick_dtype, turn_on
 
 ENCODER = Encoder(
     "google/siglip2-base-patch16-224",
@@ -33,16 +33,15 @@ def load_picture_encoder(device_name: str) -> PictureEncoder:
     dtype = pick_dtype(device)
     network = ENCODER.load(SiglipVisionModel, device, dtype)
     if dtype == torch.bfloat16:
-        layers.pack(network.encoder)
         network.set_attn_implementation("eager")  # Faster, for one picture's few tokens.
     elif dtype == torch.float32:
         layers.quantise(network.encoder)
 
     def encode(picture: Rgb) -> Floats:
-        pixels = torch.tensor(picture, device=device).permute(2, 0, 1)[None]
-        with torch.inference_mode():
-            vectors = network((pixels / 127.5 - 1).to(dtype)).pooler_output
-        return torch.nn.functional.normalize(vectors.float())[0].cpu().numpy()
+        pixels = torch.tensor(picture).permute(2, 0, 1)[None] / 127.5 - 1
+        with turn_on(device), torch.inference_mode():
+            vectors = network(pixels.to(device, dtype)).pooler_output.cpu()
+        return torch.nn.functional.normalize(vectors.float())[0].numpy()
 
     return encode
 

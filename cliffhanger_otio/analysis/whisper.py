@@ -18,7 +18,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..media.spans import Floats
-from .encoders import pick_dtype
+from .encoders import pick_dtype, turn_on
 
 WINDOW_SAMPLES = 480_000
 STEP_S = 0.02
@@ -47,7 +47,8 @@ class Whisper:
 
         self._device, self._dtype = device, pick_dtype(device)
         self.batch = _BATCH_BYTES_EACH_VALUE // self._dtype.itemsize
-        with safe_open(folder / "model.safetensors", "pt", backend="pread") as file:
+        weights = folder / "model.safetensors"
+        with turn_on(device), safe_open(weights, "pt", backend="pread") as file:
             self._weights = {
                 name.removeprefix("model."): file.get_tensor(name).to(device, self._dtype)
                 for name in file.keys()  # noqa: SIM118
@@ -64,13 +65,17 @@ class Whisper:
         self.languages = {name.strip("<|>"): id_ for name, id_ in generation["lang_to_id"].items()}
 
     def encode(self, samples: Floats) -> Tensor:
-        """One window of at most 30 seconds."""
+        """One window of at most 30 seconds. The result is off the device, for any thread to use."""
         padded = functional.pad(torch.tensor(samples), (0, WINDOW_SAMPLES - len(samples)))
         spectra = torch.stft(
             padded, _FFT, _HOP, window=torch.hann_window(_FFT), return_complex=True
         )
         mel = (self._filters @ spectra[:, :-1].abs() ** 2).clamp(min=1e-10).log10()
-        x = ((torch.maximum(mel, mel.max() - 8) + 4) / 4).to(self._device, self._dtype)[None]
+        mel = (torch.maximum(mel, mel.max() - 8) + 4) / 4
+        with turn_on(self._device):
+            return self._encode(mel.to(self._device, self._dtype)[None]).cpu()
+
+    def _encode(self, x: Tensor) -> Tensor:
         for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
             x = functional.gelu(functional.conv1d(x, *self._parameters(name), stride, 1))
         x = x.mT + self._weights["encoder.embed_positions.weight"]
@@ -88,7 +93,16 @@ class Whisper:
 
         `choose_languages` is given the probabilities, windows by `languages`.
         """
-        memory = self._memory(encoded, _PROMPT_TOKENS + _MOST_TOKENS)
+        hearings = self._decode(encoded, choose_languages)
+        for _ in range(len(encoded)):
+            with turn_on(self._device):
+                finished = next(hearings)
+            yield finished
+
+    def _decode(
+        self, encoded: Tensor, choose_languages: Callable[[Floats], list[str]]
+    ) -> Iterator[tuple[int, Hearing]]:
+        memory = self._memory(encoded.to(self._device), _PROMPT_TOKENS + _MOST_TOKENS)
         live = list(range(len(encoded)))
         logits, _ = self._step([self._start] * len(live), 0, memory)
         no_speech = logits.softmax(-1)[:, self._no_speech].tolist()

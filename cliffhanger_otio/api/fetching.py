@@ -1,25 +1,39 @@
-"""Getting the encoders ahead of time."""
+"""Getting the encoders ahead of time, and mending them."""
 
 import shutil
+from pathlib import Path
 
 from ..analysis import dialogue, picture
+from ..analysis.encoders import Encoder, offline_root
 from ..analysis.speech import SPEECH_ENCODER
 from ..files import PathLike, absolute, atomic, make_folder
-from ..progress import task
+from ..progress import log, task
 
 ENCODERS = (picture.ENCODER, dialogue.ENCODER, SPEECH_ENCODER)
 
 
 def fetch(folder: PathLike | None = None) -> None:
-    """Download every encoder and, for a machine with no internet, copy them into a folder."""
-    root = None if folder is None else absolute(folder)
-    if root:
-        make_folder(root)
+    """Check every file of every encoder, and download those that are missing or damaged.
+
+    They go in `folder`, for a machine with no internet, or else where this machine looks for them.
+    """
+    root = offline_root() if folder is None else absolute(folder)
     for encoder in ENCODERS:
-        cached = encoder.hub_folder()
-        if root:
-            make_folder(root / encoder.name)
-            with task(f"Copying {encoder.name}"):
-                for file in encoder.files:
-                    with atomic(root / encoder.name / file) as scratch:
-                        shutil.copyfile(cached / file, scratch)
+        with task(f"Fetching {encoder.name}", len(encoder.files)) as advance:
+            for file in encoder.files:
+                if root:
+                    _fetch_to(root / encoder.name / file, encoder)
+                else:
+                    encoder.fetch(file)
+                advance(1)
+
+
+def _fetch_to(path: Path, encoder: Encoder) -> None:
+    if encoder.is_intact(path):
+        return
+    make_folder(path.parent)
+    if path.exists():
+        log.info("%s is damaged, so it is replaced.", path)
+    cached = encoder.fetch(path.name)
+    with atomic(path) as scratch:
+        shutil.copyfile(cached, scratch)

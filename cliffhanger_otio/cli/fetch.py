@@ -11,12 +11,13 @@ from .common import PATH, plain, results
 @click.command()
 @click.argument("folder", type=PATH, required=False)
 def command(*, folder: Path | None) -> None:
-    """Download the encoders now.
+    """Download the encoders now, and mend any that are damaged.
 
-    With FOLDER, also copy them there, for an edit suite with no internet.
+    With FOLDER, put them there, for an edit suite with no internet.
     """
     from ..api.fetching import fetch
 
     fetch(folder)
     done = f"Copy {folder} to the other machine, and set {FOLDER_VARIABLE} to it there."
-    results().print(plain(done if folder else "The encoders are on this machine."), soft_wrap=True)
+    here = "The encoders are on this machine, and intact."
+    results().print(plain(done if folder else here), soft_wrap=True)
