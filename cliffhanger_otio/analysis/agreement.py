@@ -1,6 +1,7 @@
 """How well the times of subtitles agree with the times of speech, at any shift."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,23 +10,36 @@ from ..media.spans import moving_mean
 from .voice import Times
 
 Curve = NDArray[np.float64]
+Steps = NDArray[np.int64]
 
-_STEP_S = 0.1
-_SCENE_STEPS = 200
-_STEPS_EACH_SAMPLE = 12
-_SAMPLES_EACH_LINE = 5
-_PERFECT = 0.9
+STEP_S = 0.1
+TOLERATED_S = 0.5
+"""Lines that are this close to the speech are right."""
 NEAR_S = 20
+"""Shifts up to this are the usual ones."""
+
+_SCENE_STEPS = 200
+# Neighbouring steps are alike, so they count as fewer independent samples.
+_STEPS_EACH_SAMPLE, _SAMPLES_EACH_LINE = 12, 5
+_HIGHEST_CORRELATION = 0.9
 _FAR_HANDICAP = 1.2
+_HANDICAP_EACH_SECOND = 0.01
 _ONSET_REACH_S = 0.7
 _CUSTOMARY_LEAD_S = 0.1
 
 
 @dataclass(frozen=True)
-class Match:
+class BestShift:
     shift_s: float
     evidence: float
     """Roughly, standard deviations above what unrelated lines would score at one shift."""
+
+
+class Agreement(NamedTuple):
+    share: float
+    """0 by chance, and 1 at best for these amounts of talk."""
+    error: float
+    """Its standard error."""
 
 
 class Speech:
@@ -33,61 +47,55 @@ class Speech:
 
     def __init__(self, utterances: Times, length_s: float) -> None:
         self.length_s, self.talk_s = length_s, float(np.diff(utterances).sum())
-        self._onsets_s = utterances[:, 0]
-        self._heard = _covered(utterances, int(length_s / _STEP_S))
-        self._detail = _detail(self._heard)
+        self.utterances, self._onsets_s = utterances, utterances[:, 0]
+        self.heard = _covered(utterances, int(length_s / STEP_S))
+        self._detail = _detail(self.heard)
 
-    def best_match(self, lines: Times) -> Match:
+    def best_shift(self, lines: Times) -> BestShift:
         """The likeliest shift. A long one has more rivals, so its evidence is marked down."""
         shifts_s, evidence = self._evidence(lines)
         evidence -= _FAR_HANDICAP * np.clip(abs(shifts_s) / NEAR_S - 1, 0, 1)
-        best = int(np.argmax(evidence - 0.01 * np.minimum(abs(shifts_s), NEAR_S)))
-        return Match(self._onto_onsets(lines, float(shifts_s[best])), float(evidence[best]))
+        best = int(np.argmax(evidence - _HANDICAP_EACH_SECOND * np.minimum(abs(shifts_s), NEAR_S)))
+        return BestShift(self._onto_onsets(lines, float(shifts_s[best])), float(evidence[best]))
 
     def evidence_as_given(self, lines: Times) -> float:
         return float(np.interp(0, *self._evidence(lines), left=0, right=0))
 
-    def support(self, lines: Times) -> Curve:
-        """For each line, how much more speech lies under it than around it."""
-        sums = np.concatenate([[0], np.cumsum(self._detail)])
-        return np.diff(sums[_steps(lines, len(self._detail))], axis=1)[:, 0]
-
-    def agreement(self, lines: Times) -> tuple[float, float]:
-        """0 by chance, and 1 at best for these amounts of talk. Then its standard error.
-
-        Subtitles may be for a part only, so they answer for no more than their own length.
-        """
-        length = round(np.ptp(lines) / _STEP_S)
-        first = max(0, min(round(lines.min() / _STEP_S), len(self._heard) - length))
+    def agreement(self, lines: Times) -> Agreement:
+        """Subtitles may be for a part only, so they answer for no more than their own length."""
+        length = round(np.ptp(lines) / STEP_S)
+        first = max(0, min(round(lines.min() / STEP_S), len(self.heard) - length))
         part = slice(first, first + length)
-        heard, shown = self._heard[part], _covered(lines, len(self._heard))[part]
+        heard, shown = self.heard[part], _covered(lines, len(self.heard))[part]
         if not (length and heard.std() and shown.std()):
-            return 1, np.inf
+            return Agreement(1, np.inf)
         less, more = sorted([heard.mean(), shown.mean()])
         highest = np.sqrt(less * (1 - more) / (more * (1 - less)))
         error = np.sqrt(_STEPS_EACH_SAMPLE / len(heard))
-        return float(np.corrcoef(heard, shown)[0, 1] / highest), float(error / highest)
+        return Agreement(float(np.corrcoef(heard, shown)[0, 1] / highest), float(error / highest))
 
     def _evidence(self, lines: Times) -> tuple[Curve, Curve]:
         """Every shift, and Fisher's z for the correlation where lines and picture then overlap."""
-        origin_s = lines.min() - _SCENE_STEPS * _STEP_S / 4
+        origin_s = lines.min() - _SCENE_STEPS * STEP_S / 4
         lines = lines - origin_s
-        shown = _detail(_covered(lines, int(lines.max() / _STEP_S) + _SCENE_STEPS // 4))
-        heard = self._detail
-        lags = np.arange(1 - len(shown), len(heard))
-        size = 1 << len(lags).bit_length()
-        products = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(shown, size).conj())[lags]
-        starts, ends = np.maximum(lags, 0), np.minimum(lags + len(shown), len(heard))
-        energy = _sums(heard**2, starts, ends) * _sums(shown**2, starts - lags, ends - lags)
-        correlation = np.clip(products / np.sqrt(energy + 1), -_PERFECT, _PERFECT)
-        line_count = _sums(_marks(lines[:, 0], len(shown)), starts - lags, ends - lags)
-        onset_count = _sums(_marks(self._onsets_s, len(heard)), starts, ends)
-        samples = np.minimum(
+        shown = _detail(_covered(lines, int(lines.max() / STEP_S) + _SCENE_STEPS // 4))
+        lags = np.arange(1 - len(shown), len(self._detail))
+        correlation = _correlation(self._detail, shown, lags)
+        samples = self._independent_samples(_marks(lines[:, 0], len(shown)), lags)
+        return lags * STEP_S - origin_s, np.arctanh(correlation) * np.sqrt(samples)
+
+    def _independent_samples(self, line_marks: Steps, lags: Steps) -> Curve:
+        """At each lag. None where less than half of the lines, or of the picture, overlaps."""
+        shown_steps, heard_steps = len(line_marks), len(self.heard)
+        starts, ends = _overlaps(heard_steps, shown_steps, lags)
+        line_count = _sums(line_marks, starts - lags, ends - lags)
+        onset_count = _sums(_marks(self._onsets_s, heard_steps), starts, ends)
+        samples: Curve = np.minimum(
             (ends - starts) / _STEPS_EACH_SAMPLE,
             _SAMPLES_EACH_LINE * np.minimum(line_count, onset_count),
         )
-        samples[(ends - starts) * 2 < min(len(shown), len(heard))] = 0
-        return lags * _STEP_S - origin_s, np.arctanh(correlation) * np.sqrt(samples)
+        samples[(ends - starts) * 2 < min(shown_steps, heard_steps)] = 0
+        return samples
 
     def _onto_onsets(self, lines: Times, shift_s: float) -> float:
         """Subtitles linger after the voice stops, so their starts give the truer shift."""
@@ -98,12 +106,25 @@ class Speech:
         return shift_s + float(np.median(near_s)) - _CUSTOMARY_LEAD_S if len(near_s) else shift_s
 
 
-def _steps(times_s: Times, steps: int) -> NDArray[np.int64]:
-    return np.clip(np.round(times_s / _STEP_S), 0, steps).astype(np.int64)
+def to_steps(times_s: Times, steps: int) -> Steps:
+    return np.clip(np.round(times_s / STEP_S), 0, steps).astype(np.int64)
 
 
-def _marks(times_s: Times, steps: int) -> NDArray[np.int64]:
-    return np.bincount(_steps(times_s, steps), minlength=steps + 1)[:steps]
+def _overlaps(heard_steps: int, shown_steps: int, lags: Steps) -> tuple[Steps, Steps]:
+    return np.maximum(lags, 0), np.minimum(lags + shown_steps, heard_steps)
+
+
+def _correlation(heard: Curve, shown: Curve, lags: Steps) -> Curve:
+    size = 1 << len(lags).bit_length()
+    products = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(shown, size).conj())[lags]
+    starts, ends = _overlaps(len(heard), len(shown), lags)
+    energy = _sums(heard**2, starts, ends) * _sums(shown**2, starts - lags, ends - lags)
+    correlation = products / np.sqrt(energy + 1)
+    return np.asarray(np.clip(correlation, -_HIGHEST_CORRELATION, _HIGHEST_CORRELATION))
+
+
+def _marks(times_s: Times, steps: int) -> Steps:
+    return np.bincount(to_steps(times_s, steps), minlength=steps + 1)[:steps]
 
 
 def _covered(spans_s: Times, steps: int) -> Curve:
@@ -116,6 +137,6 @@ def _detail(covered: Curve) -> Curve:
     return covered - moving_mean(covered, _SCENE_STEPS)
 
 
-def _sums(values: NDArray[np.number], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Curve:
+def _sums(values: NDArray[np.number], starts: Steps, ends: Steps) -> Curve:
     totals = np.concatenate([[0.0], np.cumsum(values)])
     return np.asarray(totals[ends] - totals[starts], dtype=np.float64)

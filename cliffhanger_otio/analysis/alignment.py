@@ -4,36 +4,33 @@ import math
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..media.cues import Cue
 from ..media.spans import Floats
-from ..media.subtitles.document import speaking_time_s
+from ..media.subtitles.document import clock_time, speaking_time_s
 from ..media.timecode import to_seconds
 from ..progress import log
 from . import cache
-from .agreement import NEAR_S, Curve, Match, Speech
+from .agreement import NEAR_S, TOLERATED_S, BestShift, Curve, Speech
+from .parts import Part, misfits, shifts_by_part, split_into_parts
 from .voice import Times, utterances
 
-_VERSION = 2
+_VERSION = 3
 _SPEEDS = [ratio**sign for ratio in (1.001, 25 / 24, 25.025 / 24) for sign in (1, -1)]
 _LEAST_LINES = 3
 _LEAST_SPEECH_S, _LEAST_SPEECH_SHARE = 4, 0.05
 _FARTHEST_S = 3 * 3600
-_TOLERATED_S = 0.5
 _BLOCK_LINES = 30
-# Evidence, as `Match` counts it. Unrelated subtitles seldom reach 3 at their best shift.
+_LEAST_LINES_FOR_PARTS = 16
+# Evidence, as `BestShift` counts it. Unrelated subtitles seldom reach 3 at their best shift.
 _SUGGESTIVE, _CONVINCING, _CERTAIN, _CLEARLY_BETTER = 3.0, 3.3, 4.0, 1.0
-_AGREEMENT_WHEN_RIGHT, _AGREEMENT_WHEN_WRONG = 0.7, 0.25
+# Shares, as `Agreement` counts them.
+_AGREEMENT_WHEN_RIGHT, _AGREEMENT_WHEN_FAIR, _AGREEMENT_WHEN_WRONG = 0.7, 0.5, 0.25
+_ERRORS_OF_DOUBT = 3
 _SPARSE_SHARE = 0.4
-
-
-class _Block(NamedTuple):
-    middle_line: int
-    match: Match
 
 
 def align(cues: tuple[Cue, ...], speech: Floats, rate: Fraction, *, name: Path) -> tuple[Cue, ...]:
@@ -46,97 +43,97 @@ def align(cues: tuple[Cue, ...], speech: Floats, rate: Fraction, *, name: Path) 
     lines = np.array([(c.start_s, min(c.end_s, c.start_s + speaking_time_s(c.text))) for c in near])
     key = cache.digest(_VERSION, lines.tobytes(), spoken.tobytes(), length_s)
     verdict = cache.cached("alignment", key, lambda: _judge(Speech(spoken, length_s), lines, name))
-    if verdict["doubtful"]:
-        log.warning("%s: the subtitles fit the speech poorly. They are used as given.", name.name)
-    speed = float(verdict["speed"])
-    moves_s = lines[:, 0] * (speed - 1) + verdict["shifts_s"]
-    if abs(moves_s).max() <= _TOLERATED_S:
+    speed, shifts_s = float(verdict["speed"]), verdict["shifts_s"]
+    moves_s = lines[:, 0] * (speed - 1) + shifts_s
+    _warn_of_doubts(verdict, name)
+    if abs(moves_s).max() <= TOLERATED_S:
         return cues
-    log.info("%s: moved the subtitles %s to match the speech.", name.name, _describe(moves_s))
-    shifts_s = np.interp([cue.start_s for cue in cues], lines[:, 0], verdict["shifts_s"])
+    _tell_of_moves(verdict, lines[:, 0] + moves_s, moves_s, name)
+    each_shift_s = np.interp([cue.start_s for cue in cues], lines[:, 0], shifts_s)
     moved = (
         Cue(cue.start_s * speed + shift_s, cue.end_s * speed + shift_s, cue.text)
-        for cue, shift_s in zip(cues, shifts_s.tolist(), strict=True)
+        for cue, shift_s in zip(cues, each_shift_s.tolist(), strict=True)
     )
     return tuple(sorted(moved, key=lambda cue: cue.start_s))
 
 
 def _judge(heard: Speech, lines: Times, name: Path) -> cache.Arrays:
-    speed, whole = _speed_and_shift(heard, lines)
-    shifts_s, doubtful = _shifts_by_part(heard, lines * speed), False
-    if shifts_s is None:
-        fits_as_given = heard.agreement(lines)[0] > 2 * _AGREEMENT_WHEN_WRONG
-        needed = _CERTAIN + _CLEARLY_BETTER if fits_as_given else _CONVINCING
-        found = (
-            whole.evidence >= needed
-            and heard.agreement(lines * speed + whole.shift_s)[0] > _AGREEMENT_WHEN_WRONG
-        )
-        if found and whole.evidence >= heard.evidence_as_given(lines) + _CLEARLY_BETTER:
-            shifts_s = np.full(len(lines), whole.shift_s)
-        else:
-            speed, shifts_s = 1, np.zeros(len(lines))
-            doubtful = not found and _doubt_or_refuse(heard, lines, whole, name)
+    """First as one piece, then part by part, and last whether any lines are left that misfit."""
+    speed, best = _speed_and_shift(heard, lines)
+    is_found = _is_convincing(heard, lines, speed, best)
+    is_better = best.evidence >= heard.evidence_as_given(lines) + _CLEARLY_BETTER
+    speed, shift_s = (speed, best.shift_s) if is_found and is_better else (1, 0)
+    stretched, shifts_s = lines * speed, np.full(len(lines), shift_s, dtype=np.float64)
+
+    anchors = _sure_blocks(heard, stretched)
+    if not anchors and len(lines) >= _LEAST_LINES_FOR_PARTS and best.evidence >= _CONVINCING:
+        anchors = [Part(slice(None), shift_s if is_found else best.shift_s)]
+    if anchors:
+        by_part_s = shifts_by_part(heard, stretched, anchors)
+        if len(split_into_parts(by_part_s)) > 1:
+            shifts_s, is_found = by_part_s, True
     if speed == 1:
-        shifts_s[abs(shifts_s) <= _TOLERATED_S] = 0
-    return {"speed": np.array(speed), "shifts_s": shifts_s, "doubtful": np.array(doubtful)}
+        shifts_s[abs(shifts_s) <= TOLERATED_S] = 0
+
+    is_poor = not is_found and _doubt_or_refuse(heard, lines, best, name)
+    placed = stretched + shifts_s[:, None]
+    can_compare = len(lines) >= _LEAST_LINES_FOR_PARTS and (is_found or anchors) and not is_poor
+    runs = misfits(heard, placed) if can_compare else []
+    return {
+        "speed": np.array(speed),
+        "shifts_s": shifts_s,
+        "is_poor": np.array(is_poor),
+        "misfits_s": np.array([(placed[run].min(), placed[run].max()) for run in runs]),
+    }
 
 
-def _speed_and_shift(heard: Speech, lines: Times) -> tuple[float, Match]:
+def _speed_and_shift(heard: Speech, lines: Times) -> tuple[float, BestShift]:
     """Subtitles for another frame rate drift: by 0.1% between NTSC and whole rates, 4% for PAL."""
-    steady = heard.best_match(lines)
-    matches = {speed: heard.best_match(lines * speed) for speed in _SPEEDS}
-    speed = max(matches, key=lambda speed: matches[speed].evidence)
-    drifts = matches[speed].evidence > max(steady.evidence, _CONVINCING) + _CLEARLY_BETTER
-    return (speed, matches[speed]) if drifts else (1, steady)
+    steady = heard.best_shift(lines)
+    drifting = {speed: heard.best_shift(lines * speed) for speed in _SPEEDS}
+    speed = max(drifting, key=lambda speed: drifting[speed].evidence)
+    drifts = drifting[speed].evidence > max(steady.evidence, _CONVINCING) + _CLEARLY_BETTER
+    return (speed, drifting[speed]) if drifts else (1, steady)
 
 
-def _shifts_by_part(heard: Speech, lines: Times) -> Curve | None:
-    """Each line's shift where parts differ, as when breaks were put in or taken out."""
-    if len(lines) < 2 * _BLOCK_LINES:
-        return None
-    numbers = np.array_split(np.arange(len(lines)), len(lines) // _BLOCK_LINES)
-    blocks = [_Block(int(block.mean()), heard.best_match(lines[block])) for block in numbers]
-    sure = [
-        block
-        for run in _alike(blocks)
-        if math.hypot(*(block.match.evidence for block in run)) >= _CERTAIN
-        for block in run
-    ]
-    parts = _alike(sure)
-    if len(parts) < 2:
-        return None
-    part_shifts_s = [float(np.median([block.match.shift_s for block in part])) for part in parts]
-    shifts_s = np.full(len(lines), part_shifts_s[0])
-    for (before, earlier_s), (after, later_s) in pairwise(zip(parts, part_shifts_s, strict=True)):
-        first = before[-1].middle_line
-        between = lines[first : after[0].middle_line]
-        gains = heard.support(between + earlier_s) - heard.support(between + later_s)
-        shifts_s[first + int(np.argmax(np.cumsum(gains))) + 1 :] = later_s
-    return shifts_s
+def _is_convincing(heard: Speech, lines: Times, speed: float, best: BestShift) -> bool:
+    """It takes more to move lines that fit fairly well as they are."""
+    fits_as_given = heard.agreement(lines).share > _AGREEMENT_WHEN_FAIR
+    needed = _CERTAIN + _CLEARLY_BETTER if fits_as_given else _CONVINCING
+    moved = heard.agreement(lines * speed + best.shift_s)
+    return best.evidence >= needed and moved.share > _AGREEMENT_WHEN_WRONG
 
 
-def _alike(blocks: list[_Block]) -> list[list[_Block]]:
-    """Runs of neighbours with the same shift."""
-    runs = [blocks[:1]] if blocks else []
-    for before, block in pairwise(blocks):
-        if abs(block.match.shift_s - before.match.shift_s) > 2 * _TOLERATED_S:
+def _sure_blocks(heard: Speech, lines: Times) -> list[Part]:
+    """Blocks of lines whose own best shift is certain, alone or with neighbours that share it."""
+    edges = np.linspace(0, len(lines), len(lines) // _BLOCK_LINES + 1).astype(int).tolist()
+    runs: list[list[tuple[slice, BestShift]]] = []
+    for first, end in pairwise(edges):
+        best = heard.best_shift(lines[first:end])
+        if not runs or abs(best.shift_s - runs[-1][-1][1].shift_s) > 2 * TOLERATED_S:
             runs.append([])
-        runs[-1].append(block)
-    return runs
+        runs[-1].append((slice(first, end), best))
+    return [
+        Part(block, float(np.median([best.shift_s for _, best in run])))
+        for run in runs
+        if math.hypot(*(best.evidence for _, best in run)) >= _CERTAIN
+        for block, _ in run
+    ]
 
 
-def _doubt_or_refuse(heard: Speech, lines: Times, best: Match, name: Path) -> bool:
+def _doubt_or_refuse(heard: Speech, lines: Times, best: BestShift, name: Path) -> bool:
     """Whether lines that no shift mends fit poorly. Raises if they cannot be this episode's."""
     on_picture = lines[(lines[:, 0] >= 0) & (lines[:, 0] < heard.length_s)]
     if len(on_picture) < _LEAST_LINES or np.diff(on_picture).sum() < _SPARSE_SHARE * heard.talk_s:
         return False
-    agreement, error = heard.agreement(lines)
-    if agreement >= _AGREEMENT_WHEN_WRONG:
+    as_given, error = heard.agreement(lines)
+    if as_given >= _AGREEMENT_WHEN_WRONG:
         return False
     mostly_elsewhere = len(on_picture) * 2 < len(lines)
-    cannot_be_right = agreement + error * (1 if mostly_elsewhere else 3) < _AGREEMENT_WHEN_RIGHT
-    shifted = heard.agreement(lines + best.shift_s)[0]
-    loosely_timed = abs(best.shift_s) < NEAR_S and shifted > _AGREEMENT_WHEN_WRONG + 3 * error
+    doubt = error if mostly_elsewhere else _ERRORS_OF_DOUBT * error
+    cannot_be_right = as_given + doubt < _AGREEMENT_WHEN_RIGHT
+    shifted = heard.agreement(lines + best.shift_s).share
+    loosely_timed = abs(best.shift_s) < NEAR_S and shifted > _AGREEMENT_WHEN_WRONG + doubt
     perhaps_shifted = best.evidence >= _SUGGESTIVE and shifted > _AGREEMENT_WHEN_WRONG
     if cannot_be_right and not perhaps_shifted and (mostly_elsewhere or not loosely_timed):
         raise InputError(
@@ -147,8 +144,24 @@ def _doubt_or_refuse(heard: Speech, lines: Times, best: Match, name: Path) -> bo
     return True
 
 
-def _describe(moves_s: Curve) -> str:
+def _warn_of_doubts(verdict: cache.Arrays, name: Path) -> None:
+    if verdict["is_poor"]:
+        log.warning("%s: the subtitles fit the speech poorly. They are used as given.", name.name)
+    for span_s in verdict["misfits_s"].tolist():
+        message = "%s: the lines from %s to %s do not fit the speech, and could not be placed."
+        log.warning(f"{message} Check their times.", name.name, *map(clock_time, span_s))
+
+
+def _tell_of_moves(verdict: cache.Arrays, starts_s: Curve, moves_s: Curve, name: Path) -> None:
     least_s, most_s = moves_s.min(), moves_s.max()
-    if most_s - least_s < _TOLERATED_S:
-        return f"{abs(most_s):.1f} s {'later' if most_s > 0 else 'earlier'}"
-    return f"by between {least_s:+.1f} and {most_s:+.1f} s"
+    if most_s - least_s < TOLERATED_S:
+        amount = f"{abs(most_s):.1f} s {'later' if most_s > 0 else 'earlier'}"
+    else:
+        amount = f"by between {least_s:+.1f} and {most_s:+.1f} s"
+    outcome = (
+        ", which suits only some of them" if len(verdict["misfits_s"]) else " to match the speech"
+    )
+    log.info("%s: moved the subtitles %s%s.", name.name, amount, outcome)
+    if later_parts := split_into_parts(verdict["shifts_s"])[1:]:
+        places = ", ".join(clock_time(starts_s[part.lines.start]) for part in later_parts)
+        log.info("%s: check the lines next to each break, before %s.", name.name, places)

@@ -1,5 +1,6 @@
 """From a file to an `Episode`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ..files import PathLike, absolute
 from ..media.companions import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
+from ..media.subtitles.choice import candidates
 from ..media.timecode import Clock
 from ..progress import log
 from . import dialogue
@@ -68,6 +70,30 @@ def open_input(path: PathLike, options: AnalysisOptions | None = None) -> Opened
     if options.subtitles:
         raise InputError(f"{path}: this is a subtitle file already. Leave out --subtitles.")
     return Opened(path, options, None, find_transcript(path, None, options))
+
+
+def check_options_apply(paths: Sequence[Path], options: AnalysisOptions) -> None:
+    """Refuse an option that serves none of a job's episodes. It need not serve them all."""
+    videos = [path for path in paths if not is_subtitle(path)]
+    name = paths[0] if len(paths) == 1 else f"{paths[0]} and the other episodes"
+    for_video = {"--audio-track": options.audio_track, "--allow-truncated": options.allow_truncated}
+    for option, value in for_video.items():
+        if value and not videos:
+            raise InputError(f"{name}: {option} needs a video. Give the video, or leave it out.")
+    if options.subtitle_offset_s is None or options.subtitles or len(videos) < len(paths):
+        return
+    if not any(_may_have_subtitles(path, options) for path in videos):
+        raise InputError(
+            f"{name}: there are no subtitles for --subtitle-offset to move. "
+            "Give some with --subtitles, or leave it out."
+        )
+
+
+def _may_have_subtitles(path: Path, options: AnalysisOptions) -> bool:
+    try:
+        return bool(candidates(probe_with(path, options), options.language))
+    except InputError:  # It is reported when that episode is opened.
+        return True
 
 
 def probe_with(path: Path, options: AnalysisOptions) -> Source:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..media.cues import Cue
+from ..media.languages import language_code
 from ..media.source import Source
 from ..media.spans import Floats, Ints
 from ..media.timecode import Clock, Span
@@ -36,6 +37,12 @@ class AnalysisOptions:
     def __post_init__(self) -> None:
         if not abs(self.subtitle_offset_s or 0) <= 86400:
             raise InputError("--subtitle-offset must be a number of seconds, within a day.")
+        if self.language is not None and not language_code(self.language):
+            raise InputError(
+                f"{self.language!r} is not a language. Give --language a code such as nl."
+            )
+        if self.audio_track is not None and self.audio_track < 1:
+            raise InputError("--audio-track counts from 1.")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

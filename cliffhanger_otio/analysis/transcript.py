@@ -1,5 +1,6 @@
 """An episode's dialogue: which subtitles to use, and how they sit on the picture."""
 
+import hashlib
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +12,7 @@ from ..media.cues import Cue
 from ..media.source import Source, SubtitleTrack
 from ..media.subtitles import Subtitles, check_subtitle_file, read_subtitle_file
 from ..media.subtitles.choice import candidates
+from ..media.subtitles.mistyped import mend_last_line
 from ..media.subtitles.origin import from_first_picture
 from ..media.timecode import Clock, to_seconds
 from ..progress import log, task
@@ -20,7 +22,7 @@ from .episode import AnalysisOptions, Sound
 from .speech import recognise
 from .stored_cues import cues_from_arrays, cues_to_arrays
 
-_READER_VERSION = 3
+_READER_VERSION = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +42,7 @@ def find_transcript(
         alone = Transcript(path=path, subtitles=_read_file(path))
         if not alone.subtitles.cues:
             raise InputError(f"{path}: there is no spoken line in it. Give the video, if you can.")
+        alone.subtitles.report(path.name)
         return alone
     choices: list[Path | SubtitleTrack] = (
         [options.subtitles] if options.subtitles else candidates(source, options.language)
@@ -53,7 +56,13 @@ def find_transcript(
             name = f"its subtitle track {number} ({choice.language or 'no language given'})"
         if found.subtitles.cues:
             log.info("%s: dialogue from %s.", path.name, name)
+            found.subtitles.report(found.path.name)
             return found
+        if options.subtitles:
+            raise InputError(
+                f"{options.subtitles}: there is no spoken line in it. "
+                "Give another file, or leave out --subtitles."
+            )
         log.warning("%s: there is no spoken line in %s.", path.name, name)
     return None
 
@@ -69,16 +78,22 @@ def fit_cues(
         return recognise(source, sound, options) if source and sound and options.transcribe else ()
     offset_s = options.subtitle_offset_s
     cues = from_first_picture(transcript.subtitles, source, offset_s=offset_s or 0)
+    length_s = to_seconds(source.frames, source.rate) if source else np.inf
+    if repair := mend_last_line(cues, length_s):
+        typed = transcript.subtitles.cues[-1]
+        log.warning("%s: %s", transcript.path.name, repair.as_in_file(typed.start_s))
+        cues = (*cues[:-1], Cue(repair.mended.start_s, repair.mended.end_s, typed.text))
     if source and sound and offset_s is None:
         cues = align(cues, sound.speech, source.rate, name=transcript.path)
-    length_s = to_seconds(source.frames, source.rate) if source else np.inf
+    if offset_s and not any(cue.end_s > 0 and cue.start_s < length_s for cue in cues):
+        raise InputError(
+            f"{transcript.path}: no line is left after the offset. Check --subtitle-offset."
+        )
     return _inside(cues, length_s, transcript.path)
 
 
 def _inside(cues: tuple[Cue, ...], length_s: float, path: Path) -> tuple[Cue, ...]:
     kept = [cue for cue in cues if cue.end_s > 0 and cue.start_s < length_s]
-    if not kept and length_s == np.inf:
-        raise InputError(f"{path}: no line is left after the offset. Check --subtitle-offset.")
     late = sum(cue.start_s >= length_s for cue in cues)
     for count, where in (
         (len(cues) - len(kept) - late, "before the start"),
@@ -95,7 +110,7 @@ def _inside(cues: tuple[Cue, ...], length_s: float, path: Path) -> tuple[Cue, ..
 
 def _read_file(path: Path) -> Subtitles:
     check_subtitle_file(path)
-    key = cache.digest(_READER_VERSION, cache.file_identity(path))
+    key = cache.digest(_READER_VERSION, hashlib.sha256(path.read_bytes()).hexdigest())
     return _unpack(cache.cached("subtitles", key, lambda: _pack(read_subtitle_file(path))))
 
 
@@ -117,6 +132,8 @@ def _pack(subtitles: Subtitles) -> cache.Arrays:
         **cues_to_arrays(subtitles.cues),
         "clock": np.array([*clock.rate.as_integer_ratio(), clock.drop_frame] if clock else []),
         "programme_start_s": np.array([] if start_s is None else [start_s]),
+        "warnings": np.array(subtitles.warnings, dtype=str),
+        "unspoken": np.array(subtitles.unspoken),
     }
 
 
@@ -126,4 +143,6 @@ def _unpack(arrays: cache.Arrays) -> Subtitles:
         cues=cues_from_arrays(arrays),
         clock=Clock(Fraction(*clock[:2]), drop_frame=bool(clock[2])) if clock else None,
         programme_start_s=next(iter(arrays["programme_start_s"].tolist()), None),
+        warnings=tuple(arrays["warnings"].tolist()),
+        unspoken=int(arrays["unspoken"]),
     )

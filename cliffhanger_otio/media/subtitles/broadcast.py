@@ -4,21 +4,24 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 from xml.etree import ElementTree
 
 from ..timecode import Clock, nominal, to_seconds
 from ..xml_tree import parse_xml
-from .dialogue import check_count, spoken_cues
+from .dialogue import check_count, to_dialogue
 from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
+from .ttml_dialects import TTML, standardise
 
 MAX_XML_DEPTH = 64
 
 _STL_HEADER_BYTES, _STL_BLOCK_BYTES, _STL_COMMENT_FLAG = 1024, 128, 15
+_STL_TIME_IN, _STL_TIME_OUT = slice(5, 9), slice(9, 13)
+_DAY_H = 24
 _SCC_ROW = re.compile(r"^[ \t]*(\d\d:\d\d:\d\d([:;.,])\d\d)\b[ \t]*(.*)", re.MULTILINE)
 _SCC_RATE = Fraction(30000, 1001)
-_TTML = "http://www.w3.org/ns/ttml"
 _DRAFT_NAMESPACE = re.compile(r"http://www\.w3\.org/2006/\d\d/ttaf1")
 _TTML_PICTURE = re.compile(r"backgroundImage\s*=|<(?:\w+:)?image\b")
 
@@ -38,10 +41,15 @@ def read_stl(content: bytes) -> Subtitles:
             if not block[_STL_COMMENT_FLAG]:
                 # Or ttconv drops subtitles that overlap, are out of order or share a number.
                 stl.last_end_time = stl.last_sn = None
-                stl.process_tti_block(_unstyled(block))
+                stl.process_tti_block(_ending_after_its_start(_unstyled(block)))
     clock = Clock(stl.fps)
-    return Subtitles(
-        cues=spoken_cues(_captions(stl.get_document().get_body())),
+    day_s = _DAY_H * 3600
+    captions = [
+        caption._replace(end_s=caption.end_s - day_s) if caption.end_s >= day_s else caption
+        for caption in _captions(stl.get_document().get_body())
+    ]
+    return replace(
+        to_dialogue(captions),
         clock=clock,
         programme_start_s=_programme_start_s(stl.gsi.TCP.decode("latin-1"), clock),
     )
@@ -55,26 +63,29 @@ def read_scc(text: str) -> Subtitles:
             raise UnreadableError(f"line {number} has a damaged timecode. Write it as 01:00:02;15.")
     rows = _SCC_ROW.findall(text)
     check_count(len(rows) // 2)  # One row shows a caption, and one clears it.
-    with _converting("SCC"):
+    with _converting("SCC") as remarks:
         # ttconv passes over any row that is not spaced in exactly this way.
         tidy = "\n".join(f"{timecode}\t{' '.join(words.split())}" for timecode, _, words in rows)
         body = reader.to_model(tidy).get_body()
     clock = Clock(_SCC_RATE, drop_frame=any(mark != ":" for _, mark, _ in rows))
-    return Subtitles(cues=spoken_cues(map(cut_to_speech, _captions(body))), clock=clock)
+    second_channel = any("Channel 2" in remark for remark in remarks)
+    warnings = ["only its first caption channel, CC1, is read."] if second_channel else []
+    return replace(to_dialogue(map(cut_to_speech, _captions(body)), warnings), clock=clock)
 
 
 def read_ttml(text: str) -> Subtitles:
     from ttconv.imsc import attributes, reader
 
     try:
-        root = parse_xml(_DRAFT_NAMESPACE.sub(_TTML, text), max_depth=MAX_XML_DEPTH)
+        root = parse_xml(_DRAFT_NAMESPACE.sub(TTML, text), max_depth=MAX_XML_DEPTH)
     except ValueError as error:
         raise UnreadableError(str(error)) from error
-    if root.tag != f"{{{_TTML}}}tt":
+    if root.tag != f"{{{TTML}}}tt":
         raise UnreadableError("this is XML, but not TTML subtitles. Export TTML or SRT.")
-    paragraphs = list(root.iter(f"{{{_TTML}}}p"))
+    paragraphs = list(root.iter(f"{{{TTML}}}p"))
     check_count(len(paragraphs))
     with _converting("TTML"):
+        standardise(root)
         document = reader.to_model(ElementTree.ElementTree(root))
         captions = list(_captions(document.get_body()))
         clock = None
@@ -83,9 +94,21 @@ def read_ttml(text: str) -> Subtitles:
             clock = Clock(attributes.FrameRateAttribute.extract(root), drop_frame=drops)
     if not captions and _TTML_PICTURE.search(text):
         raise UnreadableError("these subtitles are pictures, not text. Use an SRT or STL file.")
-    if not captions and any("".join(p.itertext()).strip() for p in paragraphs):
+    written = sum(bool("".join(paragraph.itertext()).strip()) for paragraph in paragraphs)
+    if written and not captions:
         raise UnreadableError("its text has no times. Export timed subtitles.")
-    return Subtitles(cues=spoken_cues(captions), clock=clock)
+    untimed = written - sum(bool(caption.text.strip()) for caption in captions)
+    warnings = [f"left out {untimed} of its subtitles, which have no times."] if untimed > 0 else []
+    return replace(to_dialogue(captions, warnings), clock=clock)
+
+
+def _ending_after_its_start(block: bytes) -> bytes:
+    """ttconv drops a subtitle that ends before it starts, so it is lent a day on the way."""
+    time_in, time_out = block[_STL_TIME_IN], block[_STL_TIME_OUT]
+    if time_out > time_in or not any(time_in) or time_out[0] >= _DAY_H:
+        return block
+    hours = _STL_TIME_OUT.start
+    return block[:hours] + bytes([block[hours] + _DAY_H]) + block[hours + 1 :]
 
 
 def _unstyled(block: bytes) -> bytes:
@@ -105,17 +128,23 @@ def _programme_start_s(digits: str, clock: Clock) -> float | None:
 class _TimingFaults(logging.Handler):
     """ttconv logs a time that it cannot read, and goes on as if none were given."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.remarks: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
         if re.search(r"bad (?:begin|end|dur)|Invalid TTI", record.getMessage(), re.IGNORECASE):
             raise ValueError(record.getMessage())
+        self.remarks.add(record.getMessage())
 
 
 @contextmanager
-def _converting(format_name: str) -> Iterator[None]:
+def _converting(format_name: str) -> Iterator[set[str]]:
+    """Yields what ttconv remarks on meanwhile."""
     logger, handler = logging.getLogger("ttconv"), _TimingFaults()
     logger.addHandler(handler)
     try:
-        yield
+        yield handler.remarks
     except Exception as error:  # ttconv has no error type of its own.
         raise UnreadableError(
             f"this {format_name} file is damaged ({str(error)[:80]}). Export it again."
@@ -156,4 +185,4 @@ def _text(element: Any) -> str:
         return str(element.get_text()).replace("\n", " ")
     if isinstance(element, model.Br):
         return "\n"
-    return "" if isinstance(element, model.Rt | model.Rp) else "".join(map(_text, element))
+    return "".join(map(_text, element))

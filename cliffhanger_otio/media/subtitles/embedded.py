@@ -9,9 +9,9 @@ from ...errors import InputError
 from ..container import open_media
 from ..decode import packets
 from ..source import Source, SubtitleTrack
-from .dialogue import spoken_cues
+from .dialogue import to_dialogue
 from .document import Caption, Subtitles, UnreadableError
-from .timed_text import substation_text
+from .substation import substation_text
 
 _FIELDS_BEFORE_TEXT = 8
 
@@ -19,17 +19,23 @@ _FIELDS_BEFORE_TEXT = 8
 def read_track(source: Source, track: SubtitleTrack) -> Subtitles:
     """The track's spoken cues, timed from the first picture."""
     try:
-        return Subtitles(cues=spoken_cues(_captions(source, track)))
+        return to_dialogue(*_captions(source, track))
     except UnreadableError as error:
         raise InputError(f"{source.path}: in its subtitle track, {error}") from error
 
 
-def _captions(source: Source, track: SubtitleTrack) -> list[Caption]:
-    captions = []
+def _captions(source: Source, track: SubtitleTrack) -> tuple[list[Caption], list[str]]:
+    """Those that can be read, and a warning of any others."""
+    captions, lost = [], 0
     with open_media(source.path) as container:
         stream = next(s for s in container.streams.subtitles if s.index == track.stream_index)
         for packet in packets(container, [track.stream_index]):
-            if not (shown := stream.decode2(packet)):
+            try:
+                shown = stream.cctx.decode2(packet)
+            except av.FFmpegError:
+                lost += 1
+                continue
+            if not shown:
                 continue
             if track.codec == "cc_dec":  # A CEA-608 caption arrives when it leaves the screen.
                 start, length_s = Fraction(shown.pts, av.time_base), shown.end_display_time / 1000
@@ -37,9 +43,11 @@ def _captions(source: Source, track: SubtitleTrack) -> list[Caption]:
                 start = packet.pts * packet.time_base
                 length_s = float((packet.duration or 0) * packet.time_base)
             else:
+                lost += 1
                 continue
             events = [r.ass.decode(errors="replace") for r in shown if isinstance(r, AssSubtitle)]
             rows = [substation_text(event.split(",", _FIELDS_BEFORE_TEXT)[-1]) for event in events]
             start_s = float(start - source.first_picture_s)
             captions.append(Caption(start_s, start_s + length_s, "\n".join(rows)))
-    return captions
+    warning = f"left out {lost} of its subtitles, which are damaged. Give a file with --subtitles."
+    return captions, [warning] if lost else []

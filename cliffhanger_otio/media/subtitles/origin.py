@@ -13,6 +13,7 @@ from .document import Subtitles
 _HALF_HOUR_S = 1800
 _MOST_LEADER_CUES = 3
 _PRE_ROLL_S = 120
+_LONGEST_OPENING_S = 1500
 _EARLY_S = 1  # A first line may come up just ahead of the programme's first frame.
 _WALL_CLOCK = Clock(Fraction(1000))
 
@@ -51,7 +52,7 @@ def _origin_s(subtitles: Subtitles, source: Source | None) -> float:
     clock = subtitles.clock or _WALL_CLOCK
     programme_s = _programme_start_s(starts, clock, stated_s=subtitles.programme_start_s)
     if source is None:
-        return programme_s
+        return _without_empty_lead_s(starts, programme_s)
     length_s = to_seconds(source.frames, source.rate)
 
     def on_picture(origin_s: float) -> int:
@@ -79,6 +80,13 @@ def _programme_start_s(starts: list[float], clock: Clock, *, stated_s: float | N
     if hour > 23 or any(_PRE_ROLL_S < s < hour * 3600 - _PRE_ROLL_S for s in starts[:leader]):
         return 0
     return to_seconds(clock.frame(f"{hour:02}:00:00:00"), clock.rate)
+
+
+def _without_empty_lead_s(starts: list[float], programme_s: float) -> float:
+    """With no picture to go by, lines that start late in an hour count from their first minute."""
+    first_s = next((start for start in starts if start >= programme_s - _EARLY_S), programme_s)
+    latest_s = _LONGEST_OPENING_S if programme_s else 3600 - _PRE_ROLL_S
+    return first_s // 60 * 60 if first_s - programme_s >= latest_s else programme_s
 
 
 def _picture_start_s(picture: Clock, clock: Clock) -> float:

@@ -16,7 +16,9 @@ _SUBSTATION_EVENTS = re.compile(r"^\[Events\]", re.MULTILINE | re.IGNORECASE)
 
 def read_subtitles(path: Path) -> list[Cue]:
     """The spoken cues in order, timed as in the file. Empty where it has no speech."""
-    return list(read_subtitle_file(path).cues)
+    subtitles = read_subtitle_file(path)
+    subtitles.report(path.name)
+    return list(subtitles.cues)
 
 
 def read_subtitle_file(path: Path) -> Subtitles:
@@ -34,7 +36,7 @@ def check_subtitle_file(path: Path) -> None:
 
 
 def _parse(path: Path) -> Subtitles:
-    from . import broadcast, timed_text
+    from . import broadcast, substation, timed_text
 
     if _STL_SIGNATURE.match(content := path.read_bytes()):
         return broadcast.read_stl(content)
@@ -45,5 +47,5 @@ def _parse(path: Path) -> Subtitles:
     if opening.startswith("<"):
         return broadcast.read_ttml(opening)
     if opening.startswith("[") and _SUBSTATION_EVENTS.search(text):
-        return timed_text.read_substation(text)
+        return substation.read_substation(text)
     return timed_text.read_srt_or_vtt(text)
