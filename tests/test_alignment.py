@@ -7,8 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cliffhanger_otio.analysis.alignment import align
+from cliffhanger_otio.analysis.sound import measure_sound
 from cliffhanger_otio.errors import InputError
 from cliffhanger_otio.media.cues import Cue
+from cliffhanger_otio.media.probe import probe
+from cliffhanger_otio.media.subtitles import read_subtitles
 
 LENGTH_S = 1200
 seeds = st.integers(0, 10_000)
@@ -68,6 +71,64 @@ def test_each_act_gets_its_own_shift():
     found = aligned(retimed(cues, lambda t: t + t // 400 * 10), speech)
     assert errors_s(found, cues)[:50].max() == 0
     assert np.mean(errors_s(found, cues) < 0.2) > 0.97
+
+
+def with_break(cues, speech, line, length_s, kind, rate=25):
+    """The subtitles as given, the speech, and the subtitles as they should be."""
+    late = cues[:line] + retimed(cues[line:], lambda t: t + length_s)
+    if kind == "taken out":
+        return late, speech, cues
+    at = int((cues[line - 1].end_s + cues[line].start_s) / 2 * rate)
+    filling = episode(line % 100)[1][: int(length_s * rate)] * (kind == "adverts")
+    return cues, np.insert(speech, at, filling), late
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_each_side_of_a_break_fits_and_right_lines_stay(seed):
+    random = np.random.default_rng(seed)
+    cues, speech = episode(seed)
+    line = [16, -11, int(random.integers(11, len(cues) - 11))][seed % 3]
+    kind = ["taken out", "black", "adverts"][seed // 3 % 3]
+    given, speech, wanted = with_break(cues, speech, line, int(random.integers(5, 200)), kind)
+    found = aligned(given, speech)
+    # An unheard line beside the break may belong on either side, as adverts fit it by chance.
+    unclear = kind == "adverts" and not speech[int(given[line - 1].start_s * 25) + 10]
+    assert found[: line - unclear] == given[: line - unclear]
+    assert errors_s(found, wanted)[line + 2 :].max() < 0.3
+
+
+def test_a_right_cold_open_stays_though_it_is_only_four_lines():
+    given, speech, wanted = with_break(*episode(5), 4, 30, "black")
+    found = aligned(given, speech)
+    assert found[:4] == given[:4]
+    assert errors_s(found, wanted)[4:].max() < 0.3
+
+
+def test_a_part_too_short_to_place_is_not_called_a_match(caplog):
+    caplog.set_level("INFO", "cliffhanger")
+    given, speech, _ = with_break(*episode(4), -2, 30, "black")
+    for _ in ("worked out", "cached"):
+        caplog.clear()
+        aligned(retimed(given, lambda t: t + 3), speech)
+        assert "could not be placed" in caplog.text
+        assert "to match the speech" not in caplog.text
+
+
+def test_loosely_timed_real_subtitles_with_and_without_a_break(shared, caplog):
+    source = probe(shared / "media/reality.mp4")
+    cues = tuple(read_subtitles(shared / "media/reality.srt"))
+    speech = measure_sound(source).speech
+
+    def fitted(lines):
+        return align(lines, speech, source.rate, name=source.path)
+
+    for part in (cues, cues[::2], cues[::5], cues[:30], cues[20:]):
+        assert fitted(part) == part
+    assert not caplog.text
+    assert errors_s(fitted(with_break(cues, speech, 16, 30, "taken out")[0]), cues).max() < 0.5
+    late_ending = with_break(cues, speech, -11, 30, "taken out")[0]
+    assert fitted(late_ending) == late_ending  # The talk is unbroken there, so nothing places it.
+    assert "could not be placed" in caplog.text
 
 
 @few

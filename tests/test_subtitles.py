@@ -109,6 +109,29 @@ def test_the_draft_ttml_namespace_is_read(tmp_path):
         ("(phone\nringing) Hello?", "Hello?"),
         ("PHONE RINGS\nHello?", "Hello?"),
         ("♪ La la la ♪\nStop singing.", "Stop singing."),
+        ("♪ Down by the river\nNORA: Turn it off.", "Turn it off."),
+        ("♪ Down by the river\nTurn it off.", "Turn it off."),
+        ("- ♪ Down by the river\n- Enough", "Enough"),
+        ("♪ Down by\nNORA: Stop.\n♪ the river", "Stop."),
+        ("♪～\n行くぞ", "行くぞ"),
+        ("♪ ♪ This way.", "This way."),
+        ("# Down by the river # Bye.", "Bye."),
+        ("[door slams\nWho is it?", "Who is it?"),
+        ("(sighs\nWho is it?", "Who is it?"),
+        ("ON PHONE] Who is it?", "Who is it?"),
+        ("(Don't let him in.)", "Don't let him in."),
+        ("McCOY: Go.", "Go."),
+        ("THE MAYOR ON RADIO: Go.", "Go."),
+        ("Hello. ANN: Go.", "Hello. Go."),
+        ("（母）鍵(かぎ)はどこ？", "鍵はどこ？"),
+        ("네(웃음)", "네"),
+        ("<ruby>鍵<rp>(</rp><rt.small><i>かぎ</i></rt><rp>)</rp></ruby>は", "鍵は"),
+        ("<ruby><rb>港<rt>みなと</ruby>で", "港で"),
+        ("♪ Down by the river\n♪ we go", None),
+        ("♪ Down by the river\nAnd over the hill", None),
+        ("#Down by the river #", None),
+        ("(صوت الباب)", None),
+        ("(Er lacht.)", None),
         ("[thunder]", None),
         ("♪ Happy birthday\nto you ♪", None),
         ("# Happy birthday #", None),
@@ -120,6 +143,15 @@ def test_the_draft_ttml_namespace_is_read(tmp_path):
             for kept in (
                 "Listen: it is over.",
                 "GET OUT!",
+                "HELP HIM",
+                "THE TRUTH IS: HE LIED.",
+                "(سامي) رأى (ليلى) أمس",
+                "أين (ليلى)؟",
+                "CCTV 확인해 봐",
+                "NHKの番組です",
+                "My brother (the tall one) did it.",
+                "A) Leopard, B) Tiger.",
+                "#1 is the best.",
                 "1984",
                 "At 10:30 it was -5 degrees.",
                 "a < b & c > d, {so} it goes --> there",
@@ -141,6 +173,106 @@ def test_a_name_that_keeps_coming_before_a_colon_is_a_speaker(tmp_path):
 
 def test_captions_all_in_capitals_are_speech(tmp_path):
     assert texts(tmp_path, "HELPING THE TOWN", "ANN: AND US") == ["HELPING THE TOWN", "AND US"]
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        ["Listen: It is over.", "No.", "Listen: I mean it."],
+        ["Luister: Het is voorbij.", "Nee.", "Luister: Ik meen het."],
+        ["Kuule: se on ohi.", "Ei.", "Kuule: olen tosissani."],
+        ["Behold: A boat.", "What is there to behold?", "Behold: Another."],
+        ["THE TRUTH IS: HE LIED.", "ONE MORE THING: GO.", "LISTEN: RUN.", "LISTEN: HIDE."],
+        ["DIE SACHE LIEGT SO: ER LOG.", "NEIN."],
+        ["أين (ليلى)؟", "(ليلى)"],
+    ],
+)
+def test_words_before_a_colon_and_names_in_a_sentence_are_speech(tmp_path, shown):
+    assert texts(tmp_path, *shown) == shown
+
+
+def test_a_description_may_run_into_the_next_subtitle(tmp_path):
+    assert texts(tmp_path, "Go! (loud shouts", "of joy) Hold on.") == ["Go!", "Hold on."]
+
+
+def test_an_unnumbered_srt_keeps_a_line_that_is_a_number(tmp_path):
+    content = "00:00:01,000 --> 00:00:02,000\n1984\n\n00:00:03,000 --> 00:00:04,000\nYes.\n"
+    assert [cue.text for cue in read(tmp_path, content)] == ["1984", "Yes."]
+
+
+@pytest.mark.parametrize("first_ticks", [0, 900_000, 2**33 - 600_000])
+@pytest.mark.parametrize("joint", ["\n", "", "\ufeff"])
+def test_joined_hls_segments_follow_their_timestamp_maps(tmp_path, first_ticks, joint):
+    segments = [
+        (0, "00:00.000", "00:01.000 --> 00:06.000\nOne."),
+        (6, "00:00.000", "00:00.000 --> 00:00.400\nOne.\n\n00:00.500 --> 00:03.000\nTwo."),
+        (12, "00:10.000", "00:12.000 --> 00:15.000\nThree."),
+    ]
+    content = joint.join(
+        f"WEBVTT\nX-TIMESTAMP-MAP=MPEGTS:{(first_ticks + at_s * 90_000) % 2**33},LOCAL:{local}"
+        f"\n\n{cues}\n"
+        for at_s, local, cues in segments
+    )
+    assert read(tmp_path, content) == [
+        Cue(1, 6.4, "One."),
+        Cue(6.5, 9, "Two."),
+        Cue(14, 17, "Three."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rate", "mark"),
+    [
+        ('"30" ttp:frameRateMultiplier="999 1000" ttp:dropMode="dropNTSC"', ":"),
+        ('"30" ttp:frameRateMultiplier="1000 1001" ttp:dropMode="dropNTSC"', ";"),
+        ('"30" ttp:dropMode="dropNTSC"', ":"),
+        ('"29.97"', ";"),
+    ],
+)
+def test_drop_frame_ttml_however_its_rate_is_written(tmp_path, rate, mark):
+    times = [("00:00:05", "00:00:07"), ("00:40:00", "00:40:02")]
+    body = "".join(f'<p begin="{a}{mark}00" end="{b}{mark}00">Go.</p>' for a, b in times)
+    cues = read(tmp_path, ttml(f"<div>{body}</div>", f'ttp:timeBase="smpte" ttp:frameRate={rate}'))
+    assert [cue.start_s for cue in cues] == pytest.approx([5, 2400], abs=0.01)
+
+
+@pytest.mark.parametrize("role", ['style="b"', 'style="x c"', 'tts:ruby="text"'])
+def test_ttml_ruby_readings_are_left_out(tmp_path, role):
+    styles = '<style xml:id="c" style="b"/><style xml:id="b" tts:ruby="text"/>'
+    ruby = f'<span tts:ruby="container">\n <span>港</span>\n <span {role}>みなと</span>\n</span>'
+    content = ttml(
+        f'<div><p begin="1s" end="2s">あの{ruby}で</p></div>',
+        'xmlns:tts="http://www.w3.org/ns/ttml#styling"',
+    ).replace("<body>", f"<head><styling>{styles}</styling></head><body>")
+    assert read(tmp_path, content) == [Cue(1, 2, "あの港で")]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (VTT + "\nA stray row.\n", "left out 'A stray row.', which has no timing"),
+        (
+            TTML.replace("</div>", "</div><div><p>Untimed</p></div>"),
+            "1 of its subtitles, which have no",
+        ),
+        (ASS + "Dialogue: 0,0:00:07.00,0:00:08.00,Default,Cut short\n", "1 of its Dialogue lines"),
+        (ASS, "1 of its subtitles, which hold only sounds, signs or song"),
+    ],
+    ids=["vtt", "ttml", "ass", "signs"],
+)
+def test_lines_that_are_left_out_are_told_of(tmp_path, caplog, content, said):
+    caplog.set_level("INFO", "cliffhanger")
+    assert read(tmp_path, content) == CUES
+    assert said in caplog.text
+
+
+def test_lines_that_end_as_they_start_are_kept(tmp_path):
+    blocks = [("10:00:01:00", "10:00:01:00", b"One."), ("10:00:05:00", "09:00:07:00", b"Two.")]
+    stl = read_subtitles(write_stl(tmp_path / "ep.stl", blocks))
+    assert stl == [Cue(36001, 36002.4, "One."), Cue(36005, 36007, "Two.")]
+    assert read(tmp_path, ttml('<div><p begin="1s" end="1s">One.</p></div>')) == [
+        Cue(1, 2.4, "One.")
+    ]
 
 
 def test_a_line_said_twice_stays_twice(tmp_path):
@@ -175,6 +307,10 @@ def test_stl_keeps_overlaps_and_spaces_and_skips_comments(tmp_path):
         (struct.pack("256I", *range(256)), "no timed subtitles"),
         (SRT.replace("04,000", "0x,000"), "line 6 has a damaged timing"),
         (SRT.replace("00:00:03,000 --> 00:00:04,000\n", ""), "subtitle 2 has no timing"),
+        (SRT.replace("00:00:01,000 --> 00:00:02,500\n", ""), "subtitle 1 has no timing"),
+        (SRT.replace(" --> ", " ", 1), "line 2 has a damaged timing"),
+        (SRT.replace("00:00:01", "O0:00:01"), "line 2 has a damaged timing"),
+        ((SRT + "\n3\n0:5 --> 0:6\nA\n\n4\n0:7 --> 0:8\nB\n\n") * 2, "two files were joined"),
         (b"850STL25.01".ljust(1100), "cut off"),
         ("Scenarist_SCC V1.0\n\n00:00:01:00\t9420 zzzz", "SCC file is damaged"),
         ("Scenarist_SCC V1.0\n\n00:0x:01:00\t9420 9420", "line 3 has a damaged timecode"),

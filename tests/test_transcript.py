@@ -8,6 +8,7 @@ import pytest
 from subtitle_files import ttml, write_stl
 from synthetic import ffmpeg, numbered_video, write_srt
 
+from cliffhanger_otio.analysis.analyse import analyse, check_options_apply
 from cliffhanger_otio.analysis.episode import AnalysisOptions
 from cliffhanger_otio.analysis.sound import measure_sound
 from cliffhanger_otio.analysis.transcript import find_transcript, fit_cues
@@ -183,6 +184,83 @@ def test_subtitles_without_speech_stop_only_a_file_alone(tmp_path, caplog):
     assert "no spoken line in ep.srt" in caplog.text
     with pytest.raises(InputError, match="no spoken line"):
         cues_alone(path)
+    with pytest.raises(InputError, match="no spoken line.*--subtitles"):
+        cues_of(picture(tmp_path), subtitles=path)
+
+
+def test_an_option_must_serve_some_episode(tmp_path):
+    video, alone = numbered_video(tmp_path / "a.mp4", 5), lines_at(tmp_path / "b.srt", 1)
+    for idle, served, setting, option in (
+        (alone, video, {"audio_track": 1}, "--audio-track"),
+        (alone, video, {"allow_truncated": True}, "--allow-truncated"),
+        (video, alone, {"subtitle_offset_s": 0}, "--subtitle-offset"),
+    ):
+        with pytest.raises(InputError, match=option):
+            check_options_apply([idle], AnalysisOptions(**setting))
+        check_options_apply([idle, served], AnalysisOptions(**setting))
+    lines_at(tmp_path / "a.srt", 0)
+    check_options_apply([video], AnalysisOptions(subtitle_offset_s=0))
+
+
+def test_an_offset_that_leaves_no_line_is_refused(tmp_path):
+    lines_at(tmp_path / "ep.srt", 5)
+    with pytest.raises(InputError, match="no line is left"):
+        cues_of(picture(tmp_path, minutes=1), subtitle_offset_s=100)
+
+
+def test_a_language_is_checked_on_subtitles_alone(tmp_path, cli):
+    result = cli("rank", lines_at(tmp_path / "ep.srt", 5), "--language", "xyzzy1")
+    assert result.code and "is not a language" in result.err
+
+
+def twenty_minutes(origin_s=0):
+    starts_s = range(origin_s + 125, origin_s + 1325, 6)
+    return [[start, start + 2.5, f"Line {start - origin_s}."] for start in starts_s]
+
+
+@pytest.mark.parametrize("origin_s", [0, 36000])
+@pytest.mark.parametrize("line", [0, 1, 100, -2, -1])
+@pytest.mark.parametrize("wrong", [[0], [1], [0, 1]], ids=["start", "end", "both"])
+def test_a_mistyped_time_gives_the_clean_result(tmp_path, caplog, origin_s, line, wrong):
+    clean = cues_alone(write_srt(tmp_path / "ep.srt", twenty_minutes(origin_s)))
+    assert clean[0].start_s == 125 and not caplog.text
+    for error_s in (36000, 3600, 1800, 600, 60, -60, -600, -3600):
+        typed = twenty_minutes(origin_s)
+        for place in wrong:
+            typed[line][place] += error_s
+        # A first line that is merely early, or a last that is merely late, may well be meant.
+        plausible = (line == 0 and -600 <= error_s < 0) or (line == -1 and error_s == 60)
+        if min(typed[line][:2]) < 0 or (plausible and len(wrong) == 2):
+            continue
+        path = write_srt(tmp_path / "ep.srt", typed)
+        caplog.clear()
+        assert cues_alone(path) == cues_of(picture(tmp_path)) == clean, error_s
+        assert caplog.text.count("seems mistyped") == 2  # The second reading is cached.
+
+
+def test_a_mistyped_end_does_not_lengthen_the_episode(tmp_path, caplog):
+    typed = twenty_minutes()
+    clean = analyse(write_srt(tmp_path / "clean.srt", typed))
+    typed[3][1] += 36000
+    mended = analyse(write_srt(tmp_path / "ep.srt", typed))
+    assert (mended.frames, mended.key) == (clean.frames, clean.key)
+    assert "10:02:25.500 seems mistyped, and is read as 00:02:23.000 to 00:02:25.500" in caplog.text
+
+
+def test_a_late_scene_and_a_line_added_out_of_turn_stay(tmp_path, caplog):
+    typed = [*twenty_minutes(), [1500, 1502, "After the credits."]]
+    typed.insert(150, [38, 40, "Forgotten."])
+    assert cues_alone(write_srt(tmp_path / "ep.srt", typed)) == tuple(
+        Cue(*c) for c in sorted(typed)
+    )
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("origin_s", [3600, 36000, 35820, 3420, 52320 - 120])
+def test_subtitles_alone_last_as_long_as_their_story(tmp_path, origin_s):
+    episode = analyse(write_srt(tmp_path / "ep.srt", twenty_minutes(origin_s)))
+    assert len(episode.cues) == 200
+    assert 1196 * 25 < episode.frames < 1322 * 25
 
 
 def test_corrected_subtitles_are_read_again(tmp_path):

@@ -15,7 +15,8 @@ from ..media.timecode import to_seconds
 from ..progress import log
 from . import cache
 from .agreement import NEAR_S, TOLERATED_S, BestShift, Curve, Speech
-from .parts import Part, misfits, shifts_by_part, split_into_parts
+from .misfits import misfits
+from .parts import Flags, Part, shifts_by_part, split_into_parts
 from .voice import Times, utterances
 
 _VERSION = 3
@@ -26,7 +27,8 @@ _FARTHEST_S = 3 * 3600
 _BLOCK_LINES = 30
 _LEAST_LINES_FOR_PARTS = 16
 # Evidence, as `BestShift` counts it. Unrelated subtitles seldom reach 3 at their best shift.
-_SUGGESTIVE, _CONVINCING, _CERTAIN, _CLEARLY_BETTER = 3.0, 3.3, 4.0, 1.0
+_SUGGESTIVE, _CONVINCING, _CERTAIN, _BEYOND_DOUBT = 3.0, 3.3, 4.0, 5.0
+_CLEARLY_BETTER = 1.0
 # Shares, as `Agreement` counts them.
 _AGREEMENT_WHEN_RIGHT, _AGREEMENT_WHEN_FAIR, _AGREEMENT_WHEN_WRONG = 0.7, 0.5, 0.25
 _ERRORS_OF_DOUBT = 3
@@ -65,20 +67,21 @@ def _judge(heard: Speech, lines: Times, name: Path) -> cache.Arrays:
     speed, shift_s = (speed, best.shift_s) if is_found and is_better else (1, 0)
     stretched, shifts_s = lines * speed, np.full(len(lines), shift_s, dtype=np.float64)
 
-    anchors = _sure_blocks(heard, stretched)
-    if not anchors and len(lines) >= _LEAST_LINES_FOR_PARTS and best.evidence >= _CONVINCING:
-        anchors = [Part(slice(None), shift_s if is_found else best.shift_s)]
-    if anchors:
-        by_part_s = shifts_by_part(heard, stretched, anchors)
+    sure, first_guess_s = _sure_lines(heard, stretched, shifts_s)
+    if not sure.any() and (is_found or heard.evidence_as_given(lines) >= _CONVINCING):
+        sure[:] = len(lines) >= _LEAST_LINES_FOR_PARTS
+    if sure.any():
+        by_part_s = shifts_by_part(heard, stretched, sure, first_guess_s)
         if len(split_into_parts(by_part_s)) > 1:
             shifts_s, is_found = by_part_s, True
     if speed == 1:
         shifts_s[abs(shifts_s) <= TOLERATED_S] = 0
 
-    is_poor = not is_found and _doubt_or_refuse(heard, lines, best, name)
+    # Lines of which a part is surely in place are this episode's, however badly the rest fit.
+    is_ours = is_found or (sure.any() and heard.evidence_as_given(lines[sure]) >= _BEYOND_DOUBT)
+    is_poor = not is_ours and _doubt_or_refuse(heard, lines, best, name)
     placed = stretched + shifts_s[:, None]
-    can_compare = len(lines) >= _LEAST_LINES_FOR_PARTS and (is_found or anchors) and not is_poor
-    runs = misfits(heard, placed) if can_compare else []
+    runs = misfits(heard, placed, sure) if sure.any() else []
     return {
         "speed": np.array(speed),
         "shifts_s": shifts_s,
@@ -99,9 +102,22 @@ def _speed_and_shift(heard: Speech, lines: Times) -> tuple[float, BestShift]:
 def _is_convincing(heard: Speech, lines: Times, speed: float, best: BestShift) -> bool:
     """It takes more to move lines that fit fairly well as they are."""
     fits_as_given = heard.agreement(lines).share > _AGREEMENT_WHEN_FAIR
-    needed = _CERTAIN + _CLEARLY_BETTER if fits_as_given else _CONVINCING
+    needed = _BEYOND_DOUBT if fits_as_given else _CONVINCING
     moved = heard.agreement(lines * speed + best.shift_s)
     return best.evidence >= needed and moved.share > _AGREEMENT_WHEN_WRONG
+
+
+def _sure_lines(heard: Speech, lines: Times, shifts_s: Curve) -> tuple[Flags, Curve]:
+    """Which lines are surely placed, and the shifts with theirs put in."""
+    parts = _sure_blocks(heard, lines)
+    if len(lines) >= 2 * _LEAST_LINES_FOR_PARTS:
+        for end in (slice(_LEAST_LINES_FOR_PARTS), slice(-_LEAST_LINES_FOR_PARTS, None)):
+            if heard.evidence_as_given(lines[end]) >= _CERTAIN:
+                parts.append(Part(end, 0))
+    sure, shifts_s = np.zeros(len(lines), dtype=bool), shifts_s.copy()
+    for part in parts:
+        sure[part.lines], shifts_s[part.lines] = True, part.shift_s
+    return sure, shifts_s
 
 
 def _sure_blocks(heard: Speech, lines: Times) -> list[Part]:

@@ -13,7 +13,7 @@ _OFF_THE_PICTURE = _KINDS
 _WRONG_SHIFTS_S = np.concatenate([np.arange(-20, -3, 0.7), np.arange(3.5, 20, 0.7)])
 _DOUBT_IN_LINES = 10
 """What is learnt is diluted by this many lines that fit only by chance."""
-_MOST_ODDS = 3.0
+_MOST_ODDS, _ODDS_OFF_THE_PICTURE = 3.0, -0.5
 
 
 class LineOdds:
@@ -35,7 +35,7 @@ class LineOdds:
         when_right = self._count(placed, np.zeros(1)) + _DOUBT_IN_LINES * by_chance
         when_right /= when_right.sum()
         odds = np.clip(np.log(when_right / by_chance), -_MOST_ODDS, _MOST_ODDS)
-        self._odds = np.append(odds, 0)
+        self._odds = np.append(odds, _ODDS_OFF_THE_PICTURE)
 
     def at(self, lines: Times, shifts_s: Curve) -> Curve:
         """A row for each line, and a column for each shift."""

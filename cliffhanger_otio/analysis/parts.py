@@ -4,24 +4,27 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .agreement import STEP_S, TOLERATED_S, Curve, Speech
 from .line_odds import LineOdds
 from .voice import Times
 
+Flags = NDArray[np.bool_]
+
 _LONGEST_BREAK_S = 420
+_SILENT_BREAK_S = 10
 _MOST_SHIFTS = 48
 _LINES_AT_ONCE = 32
 _SAME_SHIFT_S = 2 * TOLERATED_S
-_USUAL_PAUSE_S, _PAUSE_RANGE_S = 2.0, (0.3, 6.0)
+_USUAL_PAUSE_S, _PAUSE_RANGE_S = 2.0, (0.3, 20.0)
 
 # Log odds, as `LineOdds` counts them. Chance reaches x about once in exp(x) tries.
 _BREAK_COST = 5.0
 _NEW_SHIFT_COST = 6.0
-"""Any of thousands of shifts might fit by chance. Staying as given is only one."""
+"""Any of thousands of shifts might fit by chance. Those that are known already are few."""
 _ENOUGH_TO_MOVE = 9.0
 _BENEFIT_OF_THE_DOUBT = 2.5
-_MISFIT_AT_AN_END, _MISFIT_INSIDE = 4.0, 14.0
 
 
 class Part(NamedTuple):
@@ -29,16 +32,18 @@ class Part(NamedTuple):
     shift_s: float
 
 
-def shifts_by_part(speech: Speech, lines: Times, anchors: list[Part]) -> Curve:
-    """Each line's shift. The anchors are lines whose place is already sure."""
-    placed = np.concatenate([lines[part.lines] + part.shift_s for part in anchors])
-    odds = LineOdds(speech, placed)
-    options_s = _likely_shifts_s(odds, lines, [part.shift_s for part in anchors])
-    for _ in range(2):  # The first round clears the anchors of lines from another part.
-        shifts_s = options_s[_best_path(odds.at(lines, options_s), options_s, lines)]
-        odds = LineOdds(speech, lines + shifts_s[:, None])
-    shifts_s = _without_weak_parts(odds, lines, _without_small_steps(shifts_s))
-    return _sparing_lines_as_given(odds, lines, shifts_s)
+def shifts_by_part(speech: Speech, lines: Times, sure: Flags, first_guess_s: Curve) -> Curve:
+    """Each line's shift. The `sure` lines are in place at the first guess, and teach the odds."""
+    known_s = np.unique([0, *first_guess_s])
+    odds = LineOdds(speech, (lines + first_guess_s[:, None])[sure])
+    options_s = _likely_shifts_s(odds, lines, known_s)
+    is_new = abs(options_s[:, None] - known_s).min(axis=1) > TOLERATED_S
+    for _ in range(2):  # The first round puts right any sure lines from across a break.
+        path = _best_path(odds.at(lines, options_s), options_s, _NEW_SHIFT_COST * is_new, lines)
+        odds = LineOdds(speech, (lines + options_s[path, None])[sure])
+    shifts_s = _without_small_steps(options_s[path])
+    shifts_s = _without_weak_parts(odds, lines, shifts_s, known_s)
+    return _clear_of_silent_breaks(speech, lines, _sparing_lines_as_given(odds, lines, shifts_s))
 
 
 def split_into_parts(shifts_s: Curve) -> list[Part]:
@@ -46,25 +51,8 @@ def split_into_parts(shifts_s: Curve) -> list[Part]:
     return [Part(slice(first, end), float(shifts_s[first])) for first, end in pairwise(edges)]
 
 
-def misfits(speech: Speech, placed: Times) -> list[slice]:
-    """Runs of lines that plainly fit worse than the others."""
-    against = -LineOdds(speech, placed).in_place(placed)
-    runs = []
-    opening, closing = np.cumsum(against), np.cumsum(against[::-1])
-    first = int(opening.argmax()) + 1 if opening.max() > _MISFIT_AT_AN_END else 0
-    end = len(placed) - (int(closing.argmax()) + 1 if closing.max() > _MISFIT_AT_AN_END else 0)
-    if first < end:
-        totals = np.concatenate([[0], np.cumsum(against[first:end])])
-        rises = totals - np.minimum.accumulate(totals)
-        if rises.max() > _MISFIT_INSIDE:
-            last = int(rises.argmax())
-            runs.append(slice(first + int(totals[:last].argmin()), first + last))
-    runs = [slice(0, first), *runs, slice(max(first, end), len(placed))]
-    return [run for run in runs if run.stop > run.start]
-
-
-def _likely_shifts_s(odds: LineOdds, lines: Times, known_s: list[float]) -> Curve:
-    """In order: no shift, the anchors', and those at which some run of lines fits best."""
+def _likely_shifts_s(odds: LineOdds, lines: Times, known_s: Curve) -> Curve:
+    """In order: no shift, the known ones, and those at which some run of lines fits best."""
     tried_s = np.arange(min(known_s) - _LONGEST_BREAK_S, max(known_s) + _LONGEST_BREAK_S, STEP_S)
     running, best = np.zeros(len(tried_s)), np.zeros(len(tried_s))
     for first in range(0, len(lines), _LINES_AT_ONCE):
@@ -72,7 +60,7 @@ def _likely_shifts_s(odds: LineOdds, lines: Times, known_s: list[float]) -> Curv
             running = np.maximum(running + row, 0)
             np.maximum(best, running, out=best)
     found_s = [0.0]
-    for shift_s in known_s:
+    for shift_s in known_s.tolist():
         if abs(np.array(found_s) - shift_s).min() > STEP_S:
             found_s.append(shift_s)
     for shift_s in found_s:
@@ -84,9 +72,8 @@ def _likely_shifts_s(odds: LineOdds, lines: Times, known_s: list[float]) -> Curv
     return np.sort(found_s)
 
 
-def _best_path(odds: Curve, options_s: Curve, lines: Times) -> list[int]:
+def _best_path(odds: Curve, options_s: Curve, entry_costs: Curve, lines: Times) -> list[int]:
     """Viterbi's algorithm: an option for each line. Breaks are costly, and keep lines in order."""
-    entry_costs = _NEW_SHIFT_COST * (abs(options_s) > TOLERATED_S)
     pauses_s = lines[1:, 0] - lines[:-1, 1]
     break_costs = _BREAK_COST - np.log(np.clip(pauses_s, *_PAUSE_RANGE_S) / _USUAL_PAUSE_S)
     back_s = options_s[:, None] - options_s  # From a row's option to a column's.
@@ -112,7 +99,7 @@ def _without_small_steps(shifts_s: Curve) -> Curve:
     return merged_s
 
 
-def _without_weak_parts(odds: LineOdds, lines: Times, shifts_s: Curve) -> Curve:
+def _without_weak_parts(odds: LineOdds, lines: Times, shifts_s: Curve, known_s: Curve) -> Curve:
     """To be moved on its own, a part must fit well there, and not merely badly where it was."""
     parts = split_into_parts(shifts_s)
 
@@ -122,7 +109,8 @@ def _without_weak_parts(odds: LineOdds, lines: Times, shifts_s: Curve) -> Curve:
     kept = [
         part
         for part in parts
-        if strength(part) >= (_ENOUGH_TO_MOVE if abs(part.shift_s) > TOLERATED_S else 0)
+        if strength(part)
+        >= (_ENOUGH_TO_MOVE if abs(known_s - part.shift_s).min() > TOLERATED_S else 0)
     ] or [max(parts, key=strength)]
     mended_s = np.full(len(lines), kept[0].shift_s)
     for part in kept[1:]:
@@ -143,3 +131,23 @@ def _sparing_lines_as_given(odds: LineOdds, lines: Times, shifts_s: Curve) -> Cu
                 unclear = np.maximum.accumulate(losses) < _BENEFIT_OF_THE_DOUBT
                 spared_s[outwards[unclear]] = still.shift_s
     return spared_s
+
+
+def _clear_of_silent_breaks(speech: Speech, lines: Times, shifts_s: Curve) -> Curve:
+    """Where the added time is silence, a line that lies in it belongs on its other side."""
+    cleared_s = shifts_s.copy()
+    silences = speech.utterances.ravel()[1:-1].reshape(-1, 2)
+    for earlier, later in pairwise(split_into_parts(shifts_s)):
+        added_s = later.shift_s - earlier.shift_s
+        if added_s < _SILENT_BREAK_S:
+            continue
+        before, after = lines[earlier.lines] + earlier.shift_s, lines[later.lines] + later.shift_s
+        for start_s, end_s in silences[np.diff(silences)[:, 0] >= added_s - TOLERATED_S]:
+            if start_s < before[-1, 0] < end_s or start_s < after[0, 1] < end_s:
+                too_early = (before[:, 0] > start_s) & (
+                    before[:, 1] + added_s > end_s + TOLERATED_S
+                )
+                too_late = (after[:, 1] < end_s) & (after[:, 0] - added_s < start_s - TOLERATED_S)
+                cleared_s[earlier.lines][too_early] = later.shift_s
+                cleared_s[later.lines][too_late] = earlier.shift_s
+    return cleared_s

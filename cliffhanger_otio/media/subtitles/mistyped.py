@@ -17,6 +17,8 @@ _TOUCHING_S = 0.1
 _OVERLAP_S = 0.5
 _NEARBY_S = 10
 _OUT_OF_ORDER_S = 30
+_LABEL_UNTIL_S = 1
+"""A broadcast file may carry its label at midnight, hours before its lines."""
 _DENSE_STEP_S = 30
 """Where lines usually start farther apart than this, their order and gaps prove nothing."""
 _LONGEST_SILENCE_S = 600
@@ -98,10 +100,10 @@ def _with_likely_length(caption: Caption, before: Caption, after: Caption) -> Ca
     if 0 <= shown_s <= longest_s or (waits_for_the_next and 0 < shown_s < _LONGEST_SILENCE_S):
         return caption
 
-    def misfit(option: Caption) -> tuple[bool, float]:
+    def misfit(option: Caption) -> tuple[bool, bool, bool]:
         in_order = max(0, before.start_s) <= option.start_s <= after.start_s
         gap_s = min(abs(option.start_s - before.end_s), abs(after.start_s - option.end_s))
-        return not in_order, max(gap_s, _NEARBY_S)
+        return not in_order, gap_s > _LONGEST_SILENCE_S, gap_s > _NEARBY_S
 
     length_s = _meant_length_s(shown_s, needed_s)
     from_start = Caption(start_s, round(start_s + length_s, 6), text)
@@ -126,8 +128,10 @@ def _is_stray(captions: Sequence[Caption], index: int) -> bool:
     """Whether it alone is out of order, or is a first line that lies hours before the second."""
     start_s = captions[index].start_s
     before, after = _neighbours(captions, index)
-    if index == 0 and start_s >= 1 and after.start_s - start_s >= _HOUR_S:
-        return True  # The label of a broadcast file sits at 0 s, and is no line.
+    if index == 0:  # With no line before it, the next two must agree.
+        leads_s = [caption.start_s - start_s for caption in captions[1:3]]
+        is_a_label = start_s < _LABEL_UNTIL_S
+        return max(leads_s) <= -_OUT_OF_ORDER_S or (min(leads_s) >= _HOUR_S and not is_a_label)
     around = [
         c.start_s for c in captions[max(0, index - 2) : index + 3] if c is not captions[index]
     ]

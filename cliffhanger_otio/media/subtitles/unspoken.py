@@ -88,7 +88,7 @@ def _without_song(rows: list[str]) -> Iterator[str]:
     singing = False
     rows = [_MUSIC_ALONE.sub(" ", row) for row in rows]
     if any(map(_HASH_AS_NOTE.match, rows)):
-        rows = [re.sub(r"^(- ?)?#|#$", "♪", row) for row in rows]
+        rows = [re.sub(r"^(- ?)?#|#(?!\w)", "♪", row) for row in rows]
     for index, row in enumerate(rows):
         if singing and _ends_the_song(rows[index:]):
             singing = False
