@@ -184,7 +184,7 @@ def test_subtitles_without_speech_stop_only_a_file_alone(tmp_path, caplog):
     assert "no spoken line in ep.srt" in caplog.text
     with pytest.raises(InputError, match="no spoken line"):
         cues_alone(path)
-    with pytest.raises(InputError, match="no spoken line.*--subtitles"):
+    with pytest.raises(InputError, match=r"no spoken line.*--subtitles"):
         cues_of(picture(tmp_path), subtitles=path)
 
 

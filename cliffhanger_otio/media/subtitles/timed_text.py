@@ -15,7 +15,7 @@ _MEANT_AS_TIMING = re.compile(
     r"-?\d+:\S*\s*-->|\S*\s*-->\s*\d+:\d\d:\d\d|\d+:\d\d:\d\d[.,]\d+\W+\d+:\d\d:\d\d[.,]\d+$"
 )
 _STYLING = re.compile(
-    r"<r[tp]\b[^<>]*>.*?(?=</?(?:r[tpb]|ruby)\b|$)|</?r[tpb]c?>|<\d[\d:.]+>|\{\\[^{}]*\}|\{/?[ibu]\}"
+    r"<r[tp]\b[^<>]*>.*?(?=</?(?:r[tpb]|ruby)\b|\n|$)|</?r[tpb]c?>|<\d[\d:.]+>|\{\\[^{}]*\}|\{/?[ibu]\}"
     r"|< ?/? ?(?:[ibus] ?|(?:[ibus]\.|(?:c|v|em|strong|font|span|lang|ruby|rt)\b)[^<>]*)>",
     re.IGNORECASE,
 )

@@ -15,13 +15,13 @@ _SQUARE = re.compile(r"[\[［【][^\[\]［］【】]*[\]］】]|^(?:- ?)?\*[^*]+
 # Not one that is joined to a spelt word, as in "friend(s)".
 _ROUND = re.compile(rf"(?:(?<![^\W{_IDEOGRAPH}{_KANA}{_HANGUL}])\(|（)([^()（）]*)[)）]")
 _UNCLOSED = re.compile(
-    r"(?:[\[［【]|(?:^|(?<=[-.!?] ))[(（])[^\[\]()（）.,!?…。、？！؟\n]*$", re.MULTILINE
+    r"(?:[\[［【]|(?:^|(?<=[-.!?] ))[(（])[^\[\]［【()（）.,!?…。、？！؟\n]*$", re.MULTILINE
 )
 _UNOPENED_SQUARE = re.compile(r"^[^\[\].,!?…。？！\n]*\]", re.MULTILINE)
 _UNOPENED_ROUND = re.compile(r"\A[^()（）.!?…。？！\n]{2,}[)）]")
 _PERSONAL = re.compile(r"\b(?:I|me|my|you|your|we|no|not)\b", re.IGNORECASE)
 _CALLED_OUT = re.compile(r"(?:HELP|STOP|WAIT|PLEASE|SORRY|HELLO|GET|GO|COME|LET|WHAT|WHY)\b")
-_ADDRESSED = re.compile(r"\b(?:I|[Mm]e|[Yy]ou|[Ww]e|[Dd]on['’]t)\b.*[.…]$|\w.*\w[?!？！。]$")
+_ADDRESSED = re.compile(r"(?=.*\b(?:I|[Mm]e|[Yy]ou|[Ww]e|[Dd]on['’]t)\b).*[.…]|.+\w[?!？！。]")
 _SPACE_BEFORE_STOP = re.compile(rf"{_REMOVED} ?(?=[,.!?:])")
 
 _NOTES = "♪♫♬¶"
@@ -80,7 +80,7 @@ def _if_spoken(parenthesis: re.Match[str], names: set[str]) -> str:
     mid_sentence = before[-1:].isalnum() and (after[:1].islower() or after[:1] in tuple(",.?!"))
     if mid_sentence and len(inside.split()) >= _WORDS_IN_AN_ASIDE:
         return parenthesis[0]
-    return f" {inside} " if _ADDRESSED.search(inside) else _REMOVED
+    return f" {inside} " if _ADDRESSED.fullmatch(inside) else _REMOVED
 
 
 def _without_song(rows: list[str]) -> Iterator[str]:
