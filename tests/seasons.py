@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw
 from synthetic import write_srt, write_video
 
 from cliffhanger_otio.analysis.episode import Episode, Footage
+from cliffhanger_otio.media.cues import Cue
 from cliffhanger_otio.media.probe import probe
 from cliffhanger_otio.media.spans import to_mask
 from cliffhanger_otio.media.subtitles import read_subtitles
@@ -122,6 +123,22 @@ class Made:
             sound=None,
         )
         return Episode(**known, source=probe(self.path), footage=footage)
+
+
+def written(path, shots, parts):
+    write_video(path, (picture for shot in shots for picture in shot.pictures()), channels=())
+    write_srt(path.with_suffix(".srt"), [(0, 1, "Hello.")])
+    return Made(path, shots, parts)
+
+
+def spoken(cues, name="ep.srt"):
+    cues = tuple(sorted(Cue(*cue) for cue in cues))
+    frames = round(max(cue.end_s for cue in cues) * RATE)
+    return Episode(path=Path(name), key=repr(cues), frames=frames, cues=cues)
+
+
+def chatter(start_s, end_s):
+    return [(s, s + 2, f"Remark number {s}.") for s in range(start_s, end_s, 3)]
 
 
 def make_season(folder, episodes=4, *, shots=15, picks=3, shot_frames=50, video=True, seed=0):

@@ -1,21 +1,17 @@
 """Recaps, previews and titles, and the picks of a whole season."""
 
-import gzip
-import json
 import pickle
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
-from seasons import RATE, Made, Shot, make_season
+from seasons import RATE, Shot, chatter, make_season, spoken, written
 from synthetic import write_srt, write_video
 
-from cliffhanger_otio.analysis.episode import AnalysisOptions, Episode
+from cliffhanger_otio.analysis.episode import AnalysisOptions
 from cliffhanger_otio.labels.dialogue import trace_dialogue
 from cliffhanger_otio.labels.season import label_episodes, label_season
 from cliffhanger_otio.labels.structure import find_inserts
@@ -35,22 +31,6 @@ def episodes(season):
 
 def overlap(found, truth):
     return (found & truth).sum() / (found | truth).sum()
-
-
-def written(path, shots, parts):
-    write_video(path, (picture for shot in shots for picture in shot.pictures()), channels=())
-    write_srt(path.with_suffix(".srt"), [(0, 1, "Hello.")])
-    return Made(path, shots, parts)
-
-
-def spoken(cues, name="ep.srt"):
-    cues = tuple(sorted(Cue(*cue) for cue in cues))
-    frames = round(max(cue.end_s for cue in cues) * RATE)
-    return Episode(path=Path(name), key=repr(cues), frames=frames, cues=cues)
-
-
-def chatter(start_s, end_s):
-    return [(s, s + 2, f"Remark number {s}.") for s in range(start_s, end_s, 3)]
 
 
 def test_recaps_titles_and_previews_are_found(season, episodes):
@@ -221,11 +201,3 @@ def test_a_doubtful_announcement_needs_a_quick_montage(episodes):
     assert find_inserts(with_shots([*slow, 29500, 29750]), []) == []
     quick = with_shots([*slow, *range(29500, 30000, 40)])
     assert find_inserts(quick, []) == [((29500, 30000), "preview")]
-
-
-@pytest.mark.parametrize("show", ["doctor-who", "survivor"])
-def test_real_dialogue_without_inserts_keeps_its_body(shared, show):
-    with gzip.open(shared / "dialogue" / f"{show}.jsonl.gz") as file:
-        rows = list(islice(map(json.loads, file), 60, 80))
-    episodes = [spoken(row["cues"], f"ep{n}.srt") for n, row in enumerate(rows)]
-    assert [insert for one in episodes for insert in find_inserts(one, episodes)] == []

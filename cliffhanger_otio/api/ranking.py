@@ -2,26 +2,39 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 
 from ..analysis.analyse import Opened, analyse, open_input
 from ..analysis.episode import AnalysisOptions, Episode
 from ..analysis.genre import load_genre_model
-from ..edit.material import parse_ranges
+from ..edit.material import included_frames, parse_ranges
 from ..edit.options import RankOptions
 from ..edit.ranking import Ranking, rank_segments
 from ..edit.relevance import check_query
 from ..errors import InputError
-from ..files import PathLike, absolute, natural_order
-from ..labels.structure import find_inserts
-from ..media.companions import companions, find_episodes, is_subtitle
+from ..files import PathLike, absolute
+from ..labels.structure import Insert, find_inserts
+from ..media.companions import find_episodes
+from ..media.names import (
+    episode_order,
+    on_each_side,
+    programme_name,
+    subtitle_tags,
+    tagged_language,
+)
+from ..media.spans import runs, to_mask
+from ..media.subtitles.choice import spoken_language, subtitle_file
 from ..progress import log
 from ..scoring.model import load_model
 from ..scoring.score import score
 from ..scoring.scores import Scores
 
 Paths = PathLike | Iterable[PathLike]
+
+_CANDIDATES_EACH_SIDE = 3
+"""The nearest may turn out to be the same episode under another name."""
 
 
 def rank(
@@ -75,8 +88,8 @@ class Ranker:
         for opened in inputs:
             parse_ranges(self._ranking.skip, opened.clock)
         episodes = [opened.analyse() for opened in inputs]
+        neighbours = episodes if len(episodes) > 1 else _neighbours_by_subtitles(inputs[0])
         for episode in episodes:
-            neighbours = episodes if len(episodes) > 1 else self._neighbours_by_subtitles(episode)
             yield self.rank(episode, self.score(episode), neighbours)
 
     def score(self, episode: Episode) -> Scores:
@@ -84,9 +97,7 @@ class Ranker:
 
     def rank(self, episode: Episode, scores: Scores, neighbours: Sequence[Episode]) -> Ranking:
         inserts = find_inserts(episode, neighbours)
-        for span, kind in inserts:
-            start, end = map(episode.clock.timecode, span)
-            log.info("%s: leaving out the %s from %s to %s.", episode.path.name, kind, start, end)
+        self._report(episode, inserts)
         return rank_segments(
             episode,
             scores,
@@ -96,15 +107,40 @@ class Ranker:
             device=self._options.device,
         )
 
-    def _neighbours_by_subtitles(self, episode: Episode) -> list[Episode]:
-        """The numbered episodes on either side in its folder, as far as their subtitles tell."""
-        series = natural_order(episode.path)[0]
-        found = []
-        with suppress(InputError):
-            paths = find_episodes(episode.path.parent, language=self._options.language)
-            paths = [path for path in paths if natural_order(path)[0] == series]
-            place = paths.index(episode.path) if episode.path in paths else len(paths) + 1
-            for path in paths[max(0, place - 1) : place] + paths[place + 1 : place + 2]:
-                for subtitles in list(filter(is_subtitle, [path, *companions(path)]))[:1]:
-                    found.append(analyse(subtitles))
-        return found
+    def _report(self, episode: Episode, inserts: Sequence[Insert]) -> None:
+        included = included_frames(episode, self._ranking)
+        for span, kind in inserts:
+            for left_out in runs(to_mask([span], episode.frames) & ~included):
+                start, end = map(episode.clock.timecode, left_out)
+                # The semicolon of a drop-frame timecode would end a shell's command.
+                words = f'"{start}-{end}"' if ";" in start else f"{start}-{end}"
+                message = "%s: leaving out the %s from %s to %s. To keep it, give --include %s"
+                log.info(message, episode.path.name, kind, start, end, words)
+
+
+def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:
+    """The numbered episodes on either side in its folder, as far as their subtitles tell."""
+    try:
+        paths = find_episodes(opened.path.parent, language=opened.options.language, quiet=True)
+    except InputError:  # A file can be readable in a folder that is not.
+        return []
+    series = episode_order(opened.path)[0]
+    sides = on_each_side(opened.path, (path for path in paths if episode_order(path)[0] == series))
+    found = []
+    for side in sides:
+        for _, versions in islice(groupby(side, programme_name), _CANDIDATES_EACH_SIDE):
+            found += islice(_read_like(opened, versions), 1)
+    return found
+
+
+def _read_like(opened: Opened, episodes: Iterable[Path]) -> Iterator[Episode]:
+    """The dialogue of each episode that has a subtitle file in the language of `opened`."""
+    own = subtitle_tags(opened.transcript.path) if opened.transcript else []
+    language = tagged_language(own) or opened.options.language
+    spoken = spoken_language(opened.source) if opened.source else None
+    for episode in episodes:
+        if subtitles := subtitle_file(episode, language, spoken):
+            try:
+                yield replace(analyse(subtitles), path=episode)
+            except InputError as error:
+                log.warning("Not compared with %s: %s", opened.path.name, error)

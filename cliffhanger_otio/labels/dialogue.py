@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from fractions import Fraction
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..analysis.episode import Episode
 from ..media.cues import Cue
-from ..media.spans import Mask
+from ..media.spans import Mask, to_mask
 from ..media.timecode import Span
 from .match import Match
 
@@ -23,6 +24,9 @@ _TELLING_WORDS = 4
 _LEAST_SIMILARITY = 0.8
 _COMMON_PAIR = 200
 _LONGEST_SENTENCE = 200
+_EPISODES_KEPT = 4
+_PHRASE_WORDS, _FEWEST_PHRASES = 6, 3
+_UNSPACED_PHRASE_CHARACTERS = 9
 
 
 class _Sentence(NamedTuple):
@@ -69,12 +73,37 @@ def trace_dialogue(
     ]
 
 
+def shared_dialogue(first: Episode, second: Episode) -> float:
+    """The larger share of either one's words that lie in phrases which the other has too."""
+    scripts = [list(chain(*_words_by_cue(one.cues))) for one in (first, second)]
+    words = scripts[0] + scripts[1]
+    is_unspaced = 2 * sum(len(word) == 1 for word in words) > len(words)
+    length = _UNSPACED_PHRASE_CHARACTERS if is_unspaced else _PHRASE_WORDS
+    phrases = [
+        [tuple(words[start : start + length]) for start in range(len(words) - length + 1)]
+        for words in scripts
+    ]
+    common = set(phrases[0]).intersection(phrases[1])
+    if len(common) < _FEWEST_PHRASES:
+        return 0.0
+    shares = []
+    for words, some in zip(scripts, phrases, strict=True):
+        found = (Span(n, n + length) for n, phrase in enumerate(some) if phrase in common)
+        shares.append(float(to_mask(found, len(words)).mean()))
+    return max(shares)
+
+
 def words_of(text: str) -> list[str]:
     """Without case, accents or punctuation. In scripts with no spaces, each character is a word."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return _WORD.findall(
         "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
     )
+
+
+@lru_cache(_EPISODES_KEPT)
+def _words_by_cue(cues: tuple[Cue, ...]) -> list[list[str]]:
+    return [words_of(cue.text) for cue in cues]
 
 
 def _sentences(cues: Sequence[Cue], rate: Fraction) -> Iterator[_Sentence]:
@@ -91,9 +120,8 @@ class _Script:
         self.words: list[str] = []
         self._spans: list[Span] = []
         self._lines: set[Span] = set()
-        for cue, span in zip(episode.cues, episode.cue_spans, strict=True):
+        for words, span in zip(_words_by_cue(episode.cues), episode.cue_spans, strict=True):
             if allowed is None or allowed[(span.start + span.end) // 2]:
-                words = words_of(cue.text)
                 self._lines.add(Span(len(self.words), len(self.words) + len(words)))
                 self.words += words
                 self._spans += [span] * len(words)

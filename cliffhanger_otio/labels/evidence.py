@@ -1,141 +1,173 @@
 """The case for each insert: from the episodes on either side, and from the episode alone."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..analysis.episode import Episode
 from ..media.spans import runs, to_mask
 from ..media.timecode import Span, to_frames
-from .announcements import announced, announcements, coming_up
+from .announcements import Announcement, announced, announcements, coming_up
 from .dialogue import words_of
-from .inserts import Insert, Kind, closing, opening
+from .inserts import Insert, Kind, opening, zone
 from .match import Match, extent
-from .montages import Quoting, flipped
+from .montages import Quoting, flipped, here, there
 from .quotes import quoted_lines, quoted_pictures
+from .titles import are_too_long, is_titles
 
 _ANNOUNCED_WITHIN_S = {"recap": 60, "preview": 10}
 """A recap may begin with older episodes than the one that it is compared with."""
-_TITLES_SHARE, _TITLES_S = 0.35, 180
-_SLIVER_S = 1.0
-_FEWEST_CLIPS = 2
-_FEWEST_CLIPS_ALONE = 3
-_FEWEST_LINES_MIDWAY = 5
-_FEWEST_WORDS = 10
-_RITUAL_SHARE = 0.15
 _WORD_FOR_WORD = 0.88
+_FEWEST_CLIPS = 2
+_FEWEST_LINES_MIDWAY = 5
+_FEWEST_WORDS_IN_TWO_LINES = 10
+_FEWEST_TEASED_CLIPS = 3
+_FEWEST_TEASED_SCENES_BY_PICTURE, _FEWEST_TEASED_SCENES_BY_WORDS = 3, 4
+_SLIVER_S = 1.0
+# Each length is given in seconds, and as the share of a short episode that stands for it.
+_ONE_SCENE = 120, 0.1
+_BETWEEN_SCENES = 60, 0.05
+_EDGE = 360, 0.15
 
 
 def weigh(previous: Episode | None, episode: Episode, following: Episode | None) -> list[Insert]:
-    titles: list[Span] = []
     found = list(_teasers(episode))
-    cues = list(announcements(episode))
     sides: dict[Kind, Episode | None] = {"recap": previous, "preview": following}
     for kind, other in sides.items():
-        starts = [cue.span.start for cue, _ in cues if cue.kind == kind]
-        montages: list[Span] = []
-        if other is not None:
-            repeated, montages = _shared(episode, other, kind, starts)
-            titles += repeated
-        found += [Insert(span, kind) for span in montages]
-        for cue, is_sure in cues:
-            if cue.kind == kind and not any(span.overlap(cue.span) for span in montages):
-                found += filter(None, [announced(episode, cue, is_sure=is_sure)])
-    return _tidied(episode, [*(Insert(span, "titles") for span in titles), *found])
+        cues = list(announcements(episode, kind))
+        quoted = list(_from_neighbour(episode, other, kind, cues)) if other else []
+        montages = [insert.span for insert in quoted if insert.kind == kind]
+        unexplained = (cue for cue in cues if not any(map(cue.span.overlap, montages)))
+        found += [*quoted, *filter(None, (announced(episode, cue) for cue in unexplained))]
+    return _without_slivers(episode, _apart(episode, found))
 
 
-def _shared(
-    episode: Episode, other: Episode, kind: Kind, announced_at: Sequence[int]
-) -> tuple[list[Span], list[Span]]:
+def _from_neighbour(
+    episode: Episode, other: Episode, kind: Kind, cues: Sequence[Announcement]
+) -> Iterator[Insert]:
     """The titles that an episode has in common with a neighbour, and its montages of that one."""
-    by_picture = bool(episode.source and other.source)
-    earlier, later = (other, episode) if kind == "recap" else (episode, other)
-    if by_picture:
-        recapped = quoted_pictures(earlier, later, [opening(later)], and_repeats=True)
-        previewed = quoted_pictures(later, earlier, [closing(earlier)])
-    else:
-        recapped = _word_for_word(quoted_lines(earlier, later, [opening(later)]))
-        previewed = _word_for_word(quoted_lines(later, earlier, [closing(earlier)]))
-    ours, theirs = (recapped, previewed) if kind == "recap" else (previewed, recapped)
-    quoting = Quoting(episode, other, by_picture)
-    ours = quoting.joined(ours)
-    quoted = Quoting(other, episode, by_picture)
-    theirs = quoted.joined(theirs)
-    titles = [*filter(quoting.is_titles, ours), *map(flipped, filter(quoted.is_titles, theirs))]
-    theirs = list(map(flipped, theirs))
-    shared = [run for run in ours + theirs if run not in titles]
-    longest = min(_TITLES_SHARE * episode.frames, to_frames(_TITLES_S, episode.rate))
-    if any(run.promo_span.frames > longest for run in titles):
-        return [], []  # No titles run so long. This is another version of the same episode.
-    zone, far_zone = (opening, closing) if kind == "recap" else (closing, opening)
-    clips = [
-        clip
-        for clip in ours
-        if clip in shared
-        and clip.promo_span.overlap(zone(episode))
-        and (not clip.span.overlap(far_zone(other)) or quoting.is_the_copy(clip, shared))
-    ]
+    quoting = Quoting(episode, other)
+    ours = _quotations(quoting, kind)
+    theirs = _quotations(Quoting(other, episode), _opposite(kind))
+    repeated = [run for run in ours if is_titles(quoting, run)]
+    repeated += [flipped(run) for run in theirs if is_titles(Quoting(other, episode), run)]
+    titles = [run.promo_span for run in repeated]
+    if are_too_long(episode, titles):
+        return
+    yield from (Insert(span, "titles") for span in titles)
+
+    shared = [run for run in [*ours, *map(flipped, theirs)] if run not in repeated]
+    clips = [clip for clip in ours if clip in shared and _is_quoted(quoting, clip, kind, shared)]
     within = to_frames(_ANNOUNCED_WITHIN_S[kind], episode.rate)
-    montages = []
-    repeated = [run.promo_span for run in titles]
-    parts = groupby(
-        clips, lambda clip: sum(span.start < clip.promo_span.start for span in repeated)
-    )
-    for group in (group for _, part in parts for group in quoting.montages(list(part))):
-        span = extent(clip.promo_span for clip in group)
-        starts = [start for start in announced_at if span.start - within <= start < span.end]
-        if starts:
-            montages.append(Span(min(span.start, *starts), span.end))
-        elif by_picture and len(group) >= _FEWEST_CLIPS:
-            montages.append(span)
-        elif not by_picture and _is_sure_by_words(episode, group):
-            montages += [] if _is_ritual(group, other, kind) else [span]
-    return repeated, montages
+    for part in _between(titles, clips):
+        for group in quoting.montages(part):
+            span = here(group)
+            starts = [c.span.start for c in cues if span.start - within <= c.span.start < span.end]
+            if starts or _needs_no_announcement(quoting, group, kind):
+                yield Insert(Span(min([span.start, *starts]), span.end), kind)
 
 
-def _is_ritual(group: Sequence[Match], other: Episode, kind: Kind) -> bool:
-    """Whether lines that open or close this episode do the same in the other, as a host's do."""
-    margin = round(_RITUAL_SHARE * other.frames)
-    edge = Span(0, margin) if kind == "recap" else Span(other.frames - margin, other.frames)
-    return all(clip.span.overlap(edge) for clip in group)
+def _opposite(kind: Kind) -> Kind:
+    return "preview" if kind == "recap" else "recap"
+
+
+def _quotations(quoting: Quoting, kind: Kind) -> list[Match]:
+    """What an episode has from its neighbour, in the zone where this kind of insert lies."""
+    arguments = quoting.source, quoting.episode, [zone(quoting.episode, kind)]
+    if quoting.by_picture:
+        return quoting.joined(quoted_pictures(*arguments, and_repeats=kind == "recap"))
+    return quoting.joined(_word_for_word(quoted_lines(*arguments)))
 
 
 def _word_for_word(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if match.similarity >= _WORD_FOR_WORD]
 
 
-def _is_sure_by_words(episode: Episode, group: Sequence[Match]) -> bool:
+def _is_quoted(quoting: Quoting, clip: Match, kind: Kind, shared: Sequence[Match]) -> bool:
+    """False for story that the neighbour's own recap or preview quotes."""
+    if not clip.promo_span.overlap(zone(quoting.episode, kind)):
+        return False
+    could_be_theirs = clip.span.overlap(zone(quoting.source, _opposite(kind)))
+    return not could_be_theirs or quoting.is_the_copy(clip, shared)
+
+
+def _between(titles: Sequence[Span], clips: Sequence[Match]) -> Iterator[list[Match]]:
+    """Clips divided wherever titles come between them."""
+    parts = groupby(clips, lambda clip: sum(span.start < clip.promo_span.start for span in titles))
+    return (list(part) for _, part in parts)
+
+
+def _needs_no_announcement(quoting: Quoting, group: Sequence[Match], kind: Kind) -> bool:
+    """Whether a montage is plainly an insert. A flashback or a replay stays within one scene."""
+    if len(group) < _FEWEST_CLIPS or there(group).frames < _frames(quoting.source, *_ONE_SCENE):
+        return False
+    if quoting.by_picture:
+        return True
+    return _is_beyond_chance(quoting.episode, group) and not _is_ritual(quoting, group, kind)
+
+
+def _is_ritual(quoting: Quoting, group: Sequence[Match], kind: Kind) -> bool:
+    """Whether lines that open or close this episode do the same in the other, as a host's do."""
+    frames, margin = quoting.source.frames, _frames(quoting.source, *_EDGE)
+    edge = Span(0, margin) if kind == "recap" else Span(frames - margin, frames)
+    return all(clip.span.overlap(edge) for clip in group)
+
+
+def _is_beyond_chance(episode: Episode, group: Sequence[Match]) -> bool:
     """Everyday lines recur by chance, but seldom as an episode's very first or last."""
-    span = extent(clip.promo_span for clip in group)
+    span = here(group)
     before = sum(cue.end <= span.start for cue in episode.cue_spans)
     after = sum(cue.start >= span.end for cue in episode.cue_spans)
     lines = len({clip.promo_span for clip in group})
+    if lines < min(_FEWEST_CLIPS + min(before, after), _FEWEST_LINES_MIDWAY):
+        return False
     cues = episode.cues[before : len(episode.cues) - after]
     words = sum(len(words_of(cue.text)) for cue in cues)
-    needed = min(_FEWEST_CLIPS + min(before, after), _FEWEST_LINES_MIDWAY)
-    return lines >= needed and (lines > _FEWEST_CLIPS or words >= _FEWEST_WORDS)
+    return lines > _FEWEST_CLIPS or words >= _FEWEST_WORDS_IN_TWO_LINES
 
 
 def _teasers(episode: Episode) -> Iterator[Insert]:
     """Montages of what the same episode shows later."""
-    regions = [opening(episode), *coming_up(episode)]
-    quoting = Quoting(episode, episode, by_picture=episode.source is not None)
+    promised = coming_up(episode)
+    quoting = Quoting(episode, episode)
+    for group in quoting.montages(quoting.joined(_shown_later(episode, promised))):
+        span = here(group)
+        is_ahead = there(group).start >= span.end
+        if len({clip.span for clip in group}) < _FEWEST_TEASED_CLIPS or not is_ahead:
+            continue
+        promises = [region for region in promised if region.overlap(span)]
+        if promises or _is_no_callback(quoting, group):
+            soon = to_frames(_ANNOUNCED_WITHIN_S["preview"], episode.rate)
+            cues = [Span(p.start, span.end) for p in promises if span.start - p.start <= soon]
+            yield Insert(extent([span, *cues]), "preview")
+
+
+def _shown_later(episode: Episode, promised: Sequence[Span]) -> list[Match]:
+    regions = [opening(episode), *promised]
+    if episode.source:
+        return quoted_pictures(episode, episode, regions)
+    matches = []
+    for region in runs(to_mask(regions, episode.frames)):
+        later = to_mask([Span(region.end, episode.frames)], episode.frames)
+        matches += _word_for_word(quoted_lines(episode, episode, [region], later))
+    return matches
+
+
+def _is_no_callback(quoting: Quoting, group: Sequence[Match]) -> bool:
+    """A story echoes or returns to its opening in a scene or two. A teaser samples many."""
+    gap = _frames(quoting.source, *_BETWEEN_SCENES)
+    sources = sorted(clip.span for clip in group)
+    scenes = 1 + sum(second.start - first.end > gap for first, second in pairwise(sources))
     if quoting.by_picture:
-        matches = quoted_pictures(episode, episode, regions)
-    else:
-        matches = []
-        for region in runs(to_mask(regions, episode.frames)):
-            later = to_mask([Span(region.end, episode.frames)], episode.frames)
-            matches += _word_for_word(quoted_lines(episode, episode, [region], later))
-    for group in quoting.montages(quoting.joined(matches)):
-        span = extent(clip.promo_span for clip in group)
-        is_ahead = all(clip.span.start >= span.end for clip in group)
-        is_sure = quoting.by_picture or _is_sure_by_words(episode, group)
-        if len({clip.span for clip in group}) >= _FEWEST_CLIPS_ALONE and is_ahead and is_sure:
-            yield Insert(span, "preview")
+        return scenes >= _FEWEST_TEASED_SCENES_BY_PICTURE
+    return scenes >= _FEWEST_TEASED_SCENES_BY_WORDS and _is_beyond_chance(quoting.episode, group)
 
 
-def _tidied(episode: Episode, inserts: Sequence[Insert]) -> list[Insert]:
-    """Inserts in order, with no overlap, and no sliver between two or at the episode's ends."""
+def _frames(episode: Episode, seconds: float, share: float) -> int:
+    return min(to_frames(seconds, episode.rate), round(share * episode.frames))
+
+
+def _apart(episode: Episode, inserts: Sequence[Insert]) -> list[Insert]:
+    """In order, with no overlap. Titles take precedence, and then recaps."""
     kinds: tuple[Kind, ...] = ("titles", "recap", "preview")
     taken = to_mask([], episode.frames)
     apart = []
@@ -143,13 +175,16 @@ def _tidied(episode: Episode, inserts: Sequence[Insert]) -> list[Insert]:
         mask = to_mask((insert.span for insert in inserts if insert.kind == kind), episode.frames)
         apart += [Insert(span, kind) for span in runs(mask & ~taken)]
         taken |= mask
-    apart.sort()
+    return sorted(apart)
+
+
+def _without_slivers(episode: Episode, inserts: Sequence[Insert]) -> list[Insert]:
+    """Each insert stretched over a sliver between it and the next, or an end of the episode."""
     sliver = to_frames(_SLIVER_S, episode.rate)
     tidy = []
-    for index, (span, kind) in enumerate(apart):
-        following = apart[index + 1].span.start if index + 1 < len(apart) else episode.frames
+    for index, (span, kind) in enumerate(inserts):
+        following = inserts[index + 1].span.start if index + 1 < len(inserts) else episode.frames
         start = 0 if index == 0 and span.start <= sliver else span.start
-        tidy.append(
-            Insert(Span(start, following if following - span.end <= sliver else span.end), kind)
-        )
+        end = following if following - span.end <= sliver else span.end
+        tidy.append(Insert(Span(start, end), kind))
     return tidy

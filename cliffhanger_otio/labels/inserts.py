@@ -9,8 +9,8 @@ from ..media.timecode import Span, to_frames
 
 Kind = Literal["recap", "preview", "titles"]
 
-VERSION = 2
-"""Of the cached results of tracing, and of the inserts found from them."""
+VERSION = 3
+"""Of the cached inserts. Raise it with any rule for them, and with any change to tracing."""
 _OPENING_S, _CLOSING_S = 240, 180
 
 
@@ -26,6 +26,11 @@ def opening(episode: Episode) -> Span:
 def closing(episode: Episode) -> Span:
     start = max(episode.frames // 2, episode.frames - to_frames(_CLOSING_S, episode.rate))
     return Span(start, episode.frames)
+
+
+def zone(episode: Episode, kind: Kind) -> Span:
+    """Where a recap, or a preview, is looked for."""
+    return opening(episode) if kind == "recap" else closing(episode)
 
 
 def body_of(episode: Episode, inserts: Iterable[Insert]) -> Mask:

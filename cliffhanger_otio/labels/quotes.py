@@ -3,21 +3,35 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..analysis.cache import Arrays, cached, digest
+from ..analysis.cache import Arrays, cached, digest, file_identity
 from ..analysis.episode import Episode
-from ..media.spans import Mask, runs, to_mask
-from ..media.timecode import Span, to_frames
+from ..media.source import Source
+from ..media.spans import Ints, Mask, runs, to_mask
+from ..media.timecode import Span, to_frames, to_seconds
 from .dialogue import trace_dialogue
-from .inserts import VERSION
+from .inserts import closing
 from .match import Match, Reel
 from .paper import nearest_hashes
 from .trace import trace
 
+_VERSION = 3
+"""Of the cached results of tracing."""
+_LONGEST_QUOTED_SHOT_S = 20
+"""No montage holds a longer one, and a still one would be followed to the end of the video."""
 _REPEAT_HASHES = 4
 _REPEAT_BITS = 16
+_REPEATS_WITHIN_S = 1200
+"""Titles come before this, however long the cold open, or else at the close."""
 _AROUND_REPEAT_S = 10
-_MOST_REPEATED_S = 300
+_MOST_REPEATS = 60
+_HASH_BYTES = 8
+_VERSION_SAMPLES = 200
+_VERSION_HASHES, _VERSION_STEP_S, _VERSION_BITS = 8, 2, 40
+"""Long enough to span several shots, for other episodes return to the same camera angles."""
+_SHORT_VIDEO_STEPS = 20
+_LEAST_CHANGING_SHARE = 0.2
 
 
 def cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) -> list[Match]:
@@ -27,7 +41,7 @@ def cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) ->
 
     return [
         Match(span=Span(int(a), int(b)), promo_span=Span(int(c), int(d)), similarity=similarity)
-        for a, b, c, d, similarity in cached("matches", digest(VERSION, *key), as_arrays)[
+        for a, b, c, d, similarity in cached("matches", digest(_VERSION, *key), as_arrays)[
             "rows"
         ].tolist()
     ]
@@ -41,14 +55,25 @@ def quoted_pictures(
     `and_repeats` adds any other place where the two seem to share some seconds unchanged.
     """
 
+    theirs, ours = source.source, quoting.source
+    assert theirs and ours
+    regions = runs(to_mask(regions, quoting.frames) & ~_long_shots(quoting))
+
     def compute() -> list[Match]:
-        assert source.source and quoting.source
-        episode = Reel.of(source.source)
-        promo = episode if quoting is source else Reel.of(quoting.source)
-        wanted = [*regions, *(_repeats(episode, promo) if and_repeats else ())]
+        episode = Reel.of(theirs)
+        promo = episode if quoting is source else Reel.of(ours)
+        wanted = [*regions, *(_repeats(episode, promo, closing(quoting)) if and_repeats else ())]
+        if not wanted:
+            return []
         return trace(episode, promo, regions=runs(to_mask(wanted, promo.frames)), thorough=False)
 
-    return cached_matches((source.key, quoting.key, regions, and_repeats), compute)
+    key = pictures_key(theirs), pictures_key(ours), quoting is source, regions, and_repeats
+    return cached_matches(key, compute)
+
+
+def pictures_key(source: Source) -> str:
+    """What tracing by picture depends on, which its sound and its subtitles are not."""
+    return digest(file_identity(source.path), source.rate, source.frames, source.display_size)
 
 
 def quoted_lines(
@@ -63,21 +88,55 @@ def quoted_lines(
     return trace_dialogue(source, cues, quoting.rate, allowed=allowed)
 
 
-def _repeats(episode: Reel, promo: Reel) -> list[Span]:
+def shared_pictures(first: Episode, second: Episode) -> float:
+    """The larger share of either one's moving pictures that the other has too, from a sample."""
+    if first.source is None or second.source is None:
+        return 0.0
+    shortest_s = min(to_seconds(one.frames, one.rate) for one in (first, second))
+    step_s = min(_VERSION_STEP_S, shortest_s / _SHORT_VIDEO_STEPS)
+    ours, theirs = (
+        _sequences(Reel.of(source), _VERSION_HASHES, step_s)
+        for source in (first.source, second.source)
+    )
+    shares = [0.0]
+    for some, among in ((ours, theirs), (theirs, ours)):
+        sample = some[:: len(some) // _VERSION_SAMPLES + 1]
+        changing = sample[_is_changing(sample)]
+        # In two still videos, the titles may be all that moves.
+        if len(among) and len(changing) > _LEAST_CHANGING_SHARE * len(sample):
+            shares.append(float(np.mean(nearest_hashes(changing, among)[0] < _VERSION_BITS)))
+    return max(shares)
+
+
+def _long_shots(episode: Episode) -> Mask:
+    longest = to_frames(_LONGEST_QUOTED_SHOT_S, episode.rate)
+    shots = episode.footage.shot_spans if episode.footage else []
+    return to_mask((shot for shot in shots if shot.frames > longest), episode.frames)
+
+
+def _repeats(episode: Reel, promo: Reel, close: Span) -> list[Span]:
     """Around each second of `promo` that starts a changing run of hashes which `episode` has."""
-
-    def sequences(reel: Reel) -> list[np.ndarray]:
-        second, hashes = reel.frames_in(1), reel.prints.hashes
-        count = max(0, len(hashes) - second * (_REPEAT_HASHES - 1))
-        return [hashes[step * second :][:count] for step in range(_REPEAT_HASHES)]
-
-    second = promo.frames_in(1)
-    wanted, among = [part[::second] for part in sequences(promo)], np.hstack(sequences(episode))
-    if not len(among) or not len(wanted[0]):
+    ours, theirs = (_sequences(reel, _REPEAT_HASHES, 1) for reel in (promo, episode))
+    starts: Ints = np.arange(0, len(ours), promo.frames_in(1))
+    starts = starts[(starts < promo.frames_in(_REPEATS_WITHIN_S)) | (starts >= close.start)]
+    starts = starts[_is_changing(ours[starts])]
+    if not len(theirs) or not len(starts):
         return []
-    changes = np.unpackbits(wanted[0] ^ wanted[-1], axis=1).sum(axis=1) > _REPEAT_BITS
-    distances = nearest_hashes(np.hstack(wanted), among)[0]
-    hits = np.flatnonzero(changes & (distances < _REPEAT_BITS))
-    closest = hits[np.argsort(distances[hits], kind="stable")][: _MOST_REPEATED_S // 5] * second
-    around = to_frames(_AROUND_REPEAT_S, promo.rate)
-    return [Span(frame - around, frame + around) for frame in closest.tolist()]
+    distances = nearest_hashes(ours[starts], theirs)[0]
+    closest = np.argsort(distances, kind="stable")[:_MOST_REPEATS]
+    hits = starts[closest[distances[closest] < _REPEAT_BITS]]
+    around = promo.frames_in(_AROUND_REPEAT_S)
+    return [Span(frame - around, frame + around) for frame in hits.tolist()]
+
+
+def _sequences(reel: Reel, length: int, step_s: float) -> NDArray[np.uint8]:
+    """For each frame but the last few, its hash beside those that follow at even steps."""
+    hashes = reel.prints.hashes
+    offsets = [to_frames(step * step_s, reel.rate) for step in range(length)]
+    count = max(0, len(hashes) - offsets[-1])
+    return np.hstack([hashes[offset:][:count] for offset in offsets])
+
+
+def _is_changing(sequences: NDArray[np.uint8]) -> Mask:
+    first, last = sequences[:, :_HASH_BYTES], sequences[:, -_HASH_BYTES:]
+    return np.asarray(np.bitwise_count(first ^ last).sum(axis=1) > _REPEAT_BITS)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..analysis.cache import Arrays, cached, digest
 from ..analysis.episode import Episode
-from ..files import natural_order
 from ..media.timecode import Span
 from .inserts import VERSION, Insert, Kind
+from .neighbours import on_either_side
 
 __all__ = ["Insert", "find_inserts"]
 
@@ -17,12 +17,11 @@ _KINDS = get_args(Kind)
 
 
 def find_inserts(episode: Episode, neighbours: Sequence[Episode]) -> list[Insert]:
-    """The inserts in order, none overlapping. Names tell which neighbours come before and after."""
-    others = sorted(neighbours, key=lambda other: natural_order(other.path))
-    others = [other for other in others if other.key != episode.key]
-    earlier = [other for other in others if natural_order(other.path) < natural_order(episode.path)]
-    previous = earlier[-1] if earlier else None
-    following = next(iter(others[len(earlier) :]), None)
+    """The inserts in order, none overlapping.
+
+    Of `neighbours`, the nearest by name on each side is used that is no version of the episode.
+    """
+    previous, following = on_either_side(episode, neighbours)
 
     def compute() -> Arrays:
         from .evidence import weigh

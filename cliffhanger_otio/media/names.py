@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..files import natural_order
@@ -61,7 +62,7 @@ _NUMBERING = re.compile(
     r"|part|episode"
 )
 _DECIMAL_POINT = re.compile(r".*\d\.\d{1,2}")  # ep1.5 is an episode, and no version of ep1.
-_ADVERTISEMENT = re.compile(r"[ ._-]+(?:promo|trailer|teaser|recap|preview)(?:[ _-]?\d+s?)?$")
+_ADVERTISEMENT = re.compile(r"(?<=\d)[ ._-]+(?:promo|trailer|teaser|recap|preview)[ _-]?\d*s?$")
 
 
 def is_subtitle(path: Path) -> bool:
@@ -95,8 +96,21 @@ def lineage(episode: Path) -> list[str]:
 
 
 def programme_name(episode: Path) -> str:
-    """The name that all versions of an episode have in common, and its trailers too."""
-    return _ADVERTISEMENT.sub("", lineage(episode)[-1])
+    """The name that all versions of an episode have in common."""
+    return lineage(episode)[-1]
+
+
+def on_each_side(episode: Path, others: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """The other episodes before one and after it, nearest first. Versions and trailers are none."""
+    name, place = programme_name(episode), episode_order(episode)
+    names = {name, _ADVERTISEMENT.sub("", name)}
+    ordered = sorted(
+        (episode_order(path), path)
+        for path in others
+        if programme_name(path) not in names and not _ADVERTISEMENT.search(programme_name(path))
+    )
+    earlier = [path for order, path in ordered if order < place]
+    return earlier[::-1], [path for _, path in ordered[len(earlier) :]]
 
 
 def episode_order(episode: Path) -> list[int | str]:
