@@ -5,7 +5,7 @@ import random
 import re
 import runpy
 import shutil
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -65,7 +65,7 @@ def test_the_neighbour_is_the_episodes_own_subtitles_and_never_a_version(cli, re
     for name in ("ep01.promo.srt", "ep01_trailer.srt"):
         write_srt(folder / name, timed(story(1)[:3]))
     for name in ("ep02_v2.srt", "ep01z.srt", "ep02 for Anna.srt"):
-        write_srt(folder / name, [*read_subtitles(recapped)[:-2], (300, 302, name)])
+        write_srt(folder / name, [*map(astuple, read_subtitles(recapped)[:-2]), (300, 302, name)])
     assert findings(cli("rank", recapped)) == [RECAP]
     assert findings(cli("rank", folder / "ep02_v2.srt")) == [RECAP]
 
@@ -131,7 +131,8 @@ def test_new_subtitles_do_not_trace_the_pictures_again(tmp_path, monkeypatch):
 
 
 def test_the_real_callback_is_story(shared):
-    assert find_inserts(spoken(read_subtitles(shared / "media" / "steel-opening.srt")), []) == []
+    cues = read_subtitles(shared / "media" / "steel-opening.srt")
+    assert find_inserts(spoken(map(astuple, cues)), []) == []
 
 
 @pytest.mark.parametrize(

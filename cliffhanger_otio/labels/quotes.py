@@ -14,6 +14,8 @@ from .dialogue import trace_dialogue
 from .inserts import closing
 from .match import Match, Reel
 from .paper import nearest_hashes
+from .takes import Verdict, judge
+from .texture import texture
 from .trace import trace
 
 _VERSION = 3
@@ -27,8 +29,8 @@ _REPEATS_WITHIN_S = 1200
 _AROUND_REPEAT_S = 10
 _MOST_REPEATS = 60
 _HASH_BYTES = 8
-_VERSION_SAMPLES = 200
-_VERSION_HASHES, _VERSION_STEP_S, _VERSION_BITS = 8, 2, 40
+_VERSION_SAMPLES, _JUDGED_S = 60, 1.5
+_VERSION_HASHES, _VERSION_STEP_S = 8, 2
 """Long enough to span several shots, for other episodes return to the same camera angles."""
 _SHORT_VIDEO_STEPS = 20
 _LEAST_CHANGING_SHARE = 0.2
@@ -94,18 +96,29 @@ def shared_pictures(first: Episode, second: Episode) -> float:
         return 0.0
     shortest_s = min(to_seconds(one.frames, one.rate) for one in (first, second))
     step_s = min(_VERSION_STEP_S, shortest_s / _SHORT_VIDEO_STEPS)
-    ours, theirs = (
-        _sequences(Reel.of(source), _VERSION_HASHES, step_s)
-        for source in (first.source, second.source)
-    )
-    shares = [0.0]
-    for some, among in ((ours, theirs), (theirs, ours)):
-        sample = some[:: len(some) // _VERSION_SAMPLES + 1]
-        changing = sample[_is_changing(sample)]
-        # In two still videos, the titles may be all that moves.
-        if len(among) and len(changing) > _LEAST_CHANGING_SHARE * len(sample):
-            shares.append(float(np.mean(nearest_hashes(changing, among)[0] < _VERSION_BITS)))
-    return max(shares)
+    ours, theirs = Reel.of(first.source), Reel.of(second.source)
+    return max(_share_in(ours, theirs, step_s), _share_in(theirs, ours, step_s))
+
+
+def _share_in(reel: Reel, other: Reel, step_s: float) -> float:
+    ours, theirs = (_sequences(one, _VERSION_HASHES, step_s) for one in (reel, other))
+    sample = np.arange(0, len(ours), len(ours) // _VERSION_SAMPLES + 1)
+    changing = sample[_is_changing(ours[sample])]
+    # In two still videos, the titles may be all that moves.
+    if not len(theirs) or len(changing) <= _LEAST_CHANGING_SHARE * len(sample):
+        return 0.0
+    pairs = zip(changing.tolist(), nearest_hashes(ours[changing], theirs)[1].tolist(), strict=True)
+    return sum(_is_same_take(reel, here, other, there) for here, there in pairs) / len(changing)
+
+
+def _is_same_take(reel: Reel, start: int, other: Reel, other_start: int) -> bool:
+    """Hashes cannot tell two takes from one camera position apart."""
+    steps = np.arange(reel.frames_in(_JUDGED_S))
+    other_steps = np.round(steps * float(other.rate / reel.rate)).astype(np.int64)
+    ours = reel.prints.thumbs.take(start + steps, axis=0, mode="clip")
+    theirs = other.prints.thumbs.take(other_start + other_steps, axis=0, mode="clip")
+    verdict = judge(texture(ours), texture(theirs), float(reel.rate), is_retimed=False)
+    return verdict >= Verdict.LIKELY
 
 
 def _long_shots(episode: Episode) -> Mask:
