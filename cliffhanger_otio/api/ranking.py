@@ -126,7 +126,7 @@ def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:
         return []
     series = episode_order(opened.path)[0]
     sides = on_each_side(opened.path, (path for path in paths if episode_order(path)[0] == series))
-    found = []
+    found: list[Episode] = []
     for side in sides:
         for _, versions in islice(groupby(side, programme_name), _CANDIDATES_EACH_SIDE):
             found += islice(_read_like(opened, versions), 1)
