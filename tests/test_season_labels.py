@@ -119,7 +119,7 @@ def test_a_season_of_subtitles_with_each_kind_of_companion(tmp_path):
     (tmp_path / "ep02.picks.csv").write_text("start_s;end_s\n1;2\n20;22,4\n")
     write_srt(tmp_path / "ep03.promo.srt", [(1, 2, season[2].shots[8].line.upper())])
     second, third, *rest = label_season(tmp_path, AnalysisOptions())
-    assert runs(second.picked) == [(500, 560)], "the first row lies in the recap"
+    assert runs(second.picked) == [(25, 50), (500, 560)], "listed picks overrule the recap"
     assert runs(third.picked) == [pytest.approx(tuple(season[2].spans[8]), abs=3)]
     assert third.origin == "the words of ep03.promo.srt"
     for made, one in zip(season[3:], rest, strict=True):
