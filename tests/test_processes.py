@@ -88,7 +88,7 @@ def test_a_log_shows_how_far_a_worker_has_come(capsys, monkeypatch, tmp_path):
                 time.sleep(0.01)
                 advance(0)
 
-    monkeypatch.setattr(terminal, "_LOG_EVERY_S", 0)
+    monkeypatch.setattr(terminal, "_LOG_EVERY_S", 0.05)
     with terminal.messages(), local_workers(1) as workers:
         future = workers.submit(analyse)
         wait_until(lambda: "Analysing ep1.mov: 25%" in capsys.readouterr().err)

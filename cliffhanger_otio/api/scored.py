@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..analysis.analyse import analyse
 from ..analysis.episode import AnalysisOptions, Episode
@@ -61,7 +61,6 @@ class ScoredEpisodes:
         return self._workers.submit(partial(self._score, path))
 
     def _result(self, path: Path) -> Scored | str:
-        result: Scored | str
         try:
             result, messages = self._running.pop(path).result()
         except Exception:  # A worker died, perhaps over another file. Try this one again.
@@ -71,7 +70,7 @@ class ScoredEpisodes:
                 return f"{path}: its worker failed ({error!r}). Try it alone."
         for level, message in messages:
             log.log(level, "%s", message)
-        return result
+        return cast(Scored | str, result)
 
 
 def _score(

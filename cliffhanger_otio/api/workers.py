@@ -56,7 +56,7 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
     cores = loky.cpu_count(only_physical_cores=True)
     fitting = psutil.virtual_memory().available // (_GB_FOR_EACH_JOB * 2**30)
     count = jobs or max(1, min(-(-cores // _CORES_FOR_EACH_JOB), fitting))
-    pools = set()
+    pools: set[Any] = set()
 
     def start(*call: Any) -> Any:
         pool = loky.get_reusable_executor(  # A new one, where a crash has broken the last.

@@ -1,12 +1,20 @@
 """Progress, warnings and errors, on standard error."""
 
 import logging
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    Task,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
 
 from ..progress import Advance, log, reporting
 from .common import plain
@@ -52,26 +60,27 @@ class _Messages(logging.Handler):
         bars, on_terminal = self._bars, self._console.is_terminal
         task_id = bars.add_task(plain(description).plain, total=total)
         task = next(task for task in bars.tasks if task.id == task_id)
-        logged_at = time.monotonic()
-
-        def advance(amount: float) -> None:
-            nonlocal logged_at
-            bars.advance(task_id, amount)
-            if not on_terminal and time.monotonic() - logged_at > _LOG_EVERY_S:
-                logged_at = time.monotonic()
-                left = f", {task.time_remaining:.0f} s left" if task.time_remaining else ""
-                done = f"{task.percentage:.0f}%" if total else f"{task.completed:.0f} so far"
-                line = f"{description}: {done}{left}"
-                self._console.print(plain(line), soft_wrap=True)
-
+        ended = threading.Event()
         if on_terminal:
             bars.start()
+        else:
+            threading.Thread(target=self._log_until, args=(ended, task), daemon=True).start()
         try:
-            yield advance
+            yield partial(bars.advance, task_id)
         finally:
+            ended.set()
             bars.remove_task(task_id)
             if on_terminal and not bars.tasks:
                 bars.stop()
+
+    def _log_until(self, ended: threading.Event, task: Task) -> None:
+        """A line now and then for a task that takes long, unless it has not moved."""
+        logged = None
+        while not ended.wait(_LOG_EVERY_S):
+            if logged != (logged := task.completed):
+                done = f": {task.percentage:.0f}%" if task.total else "..."
+                left = f", {task.time_remaining:.0f} s left" if task.time_remaining else ""
+                self._console.print(plain(f"{task.description}{done}{left}"), soft_wrap=True)
 
 
 @contextmanager
