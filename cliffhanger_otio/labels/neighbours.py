@@ -34,12 +34,12 @@ def _nearest(episode: Episode, side: Iterable[Episode]) -> Episode | None:
 
     for _, versions in groupby(side, lambda other: programme_name(other.path)):
         nearest = min(versions, key=unlikeness)
-        if not are_versions(episode, nearest):
+        if not _are_versions(episode, nearest):
             return nearest
     return None
 
 
-def are_versions(first: Episode, second: Episode) -> bool:
+def _are_versions(first: Episode, second: Episode) -> bool:
     """Whether most of the lines of either, or most of its pictures, are in the other."""
 
     def compute() -> Arrays:
