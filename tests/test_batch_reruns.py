@@ -125,6 +125,30 @@ def test_only_what_a_draft_depends_on_makes_it_again(cli, season, out, tmp_path)
     assert "ep2.csv" not in result.err
 
 
+def test_a_range_may_be_in_the_masters_timecode(cli, season, out, tmp_path):
+    (season / "ep2.mov").unlink()
+    (masters := tmp_path / "masters").mkdir()
+    copy = ("-map", "0:v", "-map", "0:a", "-c", "copy", "-timecode", "10:00:00:00")
+    ffmpeg("-i", season / "ep1.mov", *copy, masters / "ep1.mov")
+    skip = ("--skip", "10:00:00:00-10:00:04:00")
+    result = cli("batch", season, "-o", out, "--master", masters, *skip, "--json")
+    assert min(m["start_frame"] for m in json.loads(result.out)["episodes"][0]["moments"]) >= 100
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--skip", "100-200"), "It misses the other episodes too"),
+        (("--remap", "/elsewhere=/there"), "no --remap rule covers this path"),
+        (("--remap", "nonsense"), "--remap nonsense: give a folder"),
+        (("--format", "edl", "--runners-up", 3), "--runners-up has no effect on these outputs"),
+    ],
+)
+def test_an_option_that_fits_no_episode_is_refused_at_once(cli, season, out, options, message):
+    result = cli("batch", season, "-o", out, *options)
+    assert (result.code, message in result.err, out.exists()) == (1, True, False)
+
+
 def test_the_draft_of_an_episode_that_now_fails_is_moved_away(cli, season, out):
     command = ("batch", season, "-o", out, "--format", "edl", "--format", "xml")
     assert cli(*command).code == 0

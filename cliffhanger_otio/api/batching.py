@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 from .. import export
+from ..analysis.analyse import open_input
 from ..analysis.cache import digest, file_identity
 from ..analysis.episode import AnalysisOptions
+from ..edit.linking import check_remap, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..errors import CliffhangerError, InputError
 from ..files import PathLike, absolute, make_folder
 from ..media.companions import _listing, companions, find_episodes, is_video
 from ..progress import log, task
+from .checking import check_cut, check_link, checked_ranking
 from .ledger import Ledger
 from .ranking import Ranker
 from .scored import ScoredEpisodes
@@ -50,6 +53,7 @@ def batch(
     episodes = find_episodes(folder, language=options.language)
     _check_options(folder, episodes, suffixes, cut, ranking, link, options)
     passed_over = _passed_over(folder, episodes, options.language)
+    ranking = _checked_against_files(episodes, ranking, link, options)
     ranker = Ranker(ranking, options)
 
     make_folder(output)
@@ -116,7 +120,7 @@ def _check_options(
         "--order": cut.order != CutOptions.order,
         "--layout": cut.layout != CutOptions.layout,
         "--handles": cut.handles_s is not None,
-        "--runners-up": cut.runners_up != CutOptions.runners_up,
+        "--runners-up": cut.runners_up is not None,
         "--master": link.master,
         "--remap": link.remap,
         "--mood": ranking.mood,
@@ -129,6 +133,28 @@ def _check_options(
             f"{folder}: holds subtitles alone, and {' and '.join(given)} can have no effect "
             "without video. Add the videos, or rank the subtitles without that."
         )
+    check_cut(cut, ranking, suffixes)
+    check_link(link, suffixes)
+
+
+def _checked_against_files(
+    episodes: Sequence[Path], ranking: RankOptions, link: LinkOptions, options: AnalysisOptions
+) -> RankOptions:
+    """Refuse ranges and paths that fit no episode. A bad file is left to fail in its turn."""
+    if not (ranking.skip or ranking.include or link.remap):
+        return ranking
+    inputs, linked, errors = [], [], []
+    for episode in episodes:
+        try:
+            opened = open_input(episode, options)
+            linked += [start_link(opened.source, link)] if opened.source else []
+            inputs.append(opened)
+        except InputError as error:
+            errors.append(error)
+    if not inputs:
+        raise errors[0]
+    check_remap(link, linked)
+    return checked_ranking(ranking, inputs, linked)
 
 
 def _passed_over(
@@ -145,8 +171,8 @@ def _settings_key(
     cut: CutOptions, ranking: RankOptions, link: LinkOptions, options: AnalysisOptions
 ) -> str:
     """Models count by their content, and repeated options in any order."""
-    settings = asdict(cut) | asdict(ranking) | asdict(link) | asdict(options)
-    del settings["device"]
+    settings = vars(cut) | vars(ranking) | vars(link) | vars(options)
+    del settings["device"], settings["master_clocks"]
     settings["master"] = link.master and str(absolute(link.master))
     for name in ("model", "genres"):
         settings[name] = settings[name] and file_identity(settings[name])

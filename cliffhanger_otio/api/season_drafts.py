@@ -17,6 +17,7 @@ from ..edit.linking import linked_source
 from ..edit.options import CutOptions, LinkOptions
 from ..edit.ranking import Ranking, Segment
 from ..errors import CliffhangerError
+from ..labels.neighbours import on_either_side
 from ..media.companions import is_video, subtitle_offers
 from ..media.names import programme_name
 from ..progress import log
@@ -214,11 +215,7 @@ def warn_of_earlier_format(path: Path) -> None:
 
 def _is_neighbour(other: Scored | str, episode: Episode) -> bool:
     """A file that cannot be read is none, and nor is another version of the episode."""
-    return (
-        isinstance(other, Scored)
-        and other.episode.key != episode.key
-        and programme_name(other.episode.path) != programme_name(episode.path)
-    )
+    return isinstance(other, Scored) and any(on_either_side(episode, [other.episode]))
 
 
 def _outcome(ranking: Ranking, picks: Sequence[Segment | Clip]) -> Outcome:
