@@ -5,13 +5,13 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 from synthetic import write_srt
 
-from cliffhanger_otio.api.workers import local_workers
+from cliffhanger_otio.api.workers import cluster_workers, local_workers
 from cliffhanger_otio.cli import terminal
 from cliffhanger_otio.progress import task
 
@@ -80,7 +80,20 @@ def test_the_next_batch_removes_only_what_a_killed_one_left(cli, tmp_path):
     assert [path for path in ours + theirs if path.exists()] == theirs
 
 
-def test_a_log_shows_how_far_a_worker_has_come(capsys, monkeypatch, tmp_path):
+@contextmanager
+def small_cluster():
+    from distributed import LocalCluster
+
+    here = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **here) as cluster,
+        cluster_workers(cluster.scheduler_address) as workers,
+    ):
+        yield workers
+
+
+@pytest.mark.parametrize("start", [lambda: local_workers(1), small_cluster])
+def test_a_log_shows_how_far_a_worker_has_come(capsys, monkeypatch, tmp_path, start):
     def analyse():
         with task("Analysing ep1.mov", 4) as advance:
             advance(1)
@@ -89,7 +102,7 @@ def test_a_log_shows_how_far_a_worker_has_come(capsys, monkeypatch, tmp_path):
                 advance(0)
 
     monkeypatch.setattr(terminal, "_LOG_EVERY_S", 0.05)
-    with terminal.messages(), local_workers(1) as workers:
+    with terminal.messages(), start() as workers:
         future = workers.submit(analyse)
         wait_until(lambda: "Analysing ep1.mov: 25%" in capsys.readouterr().err)
         (tmp_path / "seen").touch()
