@@ -225,6 +225,20 @@ def test_a_skipped_line_is_in_no_output(cli, episode, tmp_path, typed):
         assert start >= 200 or start + clip.duration().value <= 100
 
 
+@pytest.mark.parametrize("command", ["rank", "batch"])
+def test_rank_and_batch_refuse_what_can_have_no_effect(cli, tmp_path, command):
+    (tmp_path / "in").mkdir()
+    paths = [write_srt(tmp_path / f"in/ep{n}.srt", LINES[: 2 * n]) for n in (1, 2)]
+    inputs = paths if command == "rank" else (tmp_path / "in", "-o", tmp_path / "out", "--jobs", 1)
+    idle = {"--skip": "5:00-6:00", "--include": "5:00-", "--mood": "horror", "--audio-track": 1}
+    for option, value in idle.items():
+        result = cli(command, *inputs, option, value)
+        assert (result.code, option in result.err) == (1, True)
+    result = cli(command, *inputs, "--skip", "10-12")
+    assert result.code == 0
+    assert "ep1.srt: --skip 10-12 lies outside" in result.err
+
+
 def test_a_range_may_miss_some_episodes(cli, episode, tmp_path):
     other = numbered_video(tmp_path / "short.mov", 100, seed=1)
     result = cli("draft", episode, other, "--skip", "5-7", "-o", tmp_path / "a.otio")

@@ -30,7 +30,7 @@ def load_footage(
     """
     identity = cache.file_identity(source.path)
     source = with_dialogue(source)
-    picture_key = cache.digest(_PICTURE_VERSION, ENCODER.name, identity)
+    picture_key = cache.digest(_PICTURE_VERSION, ENCODER.identity, identity)
     seen, heard = cache.fetch("picture", picture_key), None
     if seen is None:
         for encoder in (ENCODER, *needed_later):

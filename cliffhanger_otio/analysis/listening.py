@@ -9,9 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 
-from ..errors import ModelError
 from ..media.cues import Cue
 from ..media.decode import SAMPLE_RATE, decode_sound
 from ..media.source import Source
@@ -35,12 +33,7 @@ _WORD_REACH_S, _LEAST_MISSED_S = 0.8, 1.0
 def listen(
     source: Source, sound: Sound, folder: Path, *, language: str | None, device: str
 ) -> tuple[Cue, ...]:
-    try:
-        listener = _Listener(Whisper(folder, pick_device(device)), language)
-    except (SafetensorError, ValueError) as error:
-        raise ModelError(
-            f"{folder}: the speech encoder is damaged. Delete that folder, and fetch it again."
-        ) from error
+    listener = _Listener(Whisper(folder, pick_device(device)), language)
 
     def words_in(spoken: Times) -> list[Word]:
         windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_SAMPLES / SAMPLE_RATE)

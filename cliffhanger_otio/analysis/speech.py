@@ -45,7 +45,7 @@ def recognise(source: Source, sound: Sound, options: AnalysisOptions) -> tuple[C
         return cues_to_arrays(cues)
 
     heard = identity, source.dialogue_tracks, source.dialogue_channels, spoken.tolist()
-    key = cache.digest(_VERSION, SPEECH_ENCODER.name, language, heard)
+    key = cache.digest(_VERSION, SPEECH_ENCODER.identity, language, heard)
     cues = cues_from_arrays(cache.cached("speech", key, listen))
     if cues:
         log.info("%s: dialogue from speech recognition.", source.path.name)

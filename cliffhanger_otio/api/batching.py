@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from .. import export
-from ..analysis.analyse import open_input
+from ..analysis.analyse import check_options_apply, open_input
 from ..analysis.cache import digest, file_identity
 from ..analysis.episode import AnalysisOptions
 from ..edit.linking import check_remap, start_link
@@ -125,7 +125,6 @@ def _check_options(
         "--remap": link.remap,
         "--mood": ranking.mood,
         "--genres": ranking.genres,
-        "--audio-track": options.audio_track,
     }
     given = [name for name, is_given in for_video.items() if is_given]
     if given and not any(map(is_video, episodes)):
@@ -133,6 +132,7 @@ def _check_options(
             f"{folder}: holds subtitles alone, and {' and '.join(given)} can have no effect "
             "without video. Add the videos, or rank the subtitles without that."
         )
+    check_options_apply(episodes, options)
     check_cut(cut, ranking, suffixes)
     check_link(link, suffixes)
 

@@ -36,7 +36,7 @@ def draft(
     """
     cut, link, options = cut or CutOptions(), link or LinkOptions(), options or AnalysisOptions()
     targets, inputs = as_paths(outputs), open_all(episodes, options)
-    if len({opened.path for opened in inputs}) < len(inputs):
+    if len({opened.path.resolve() for opened in inputs}) < len(inputs):
         raise InputError("An episode is named twice. Give each one once.")
     parse_ranks(cut.keep, len(inputs), "--keep")
     parse_ranks(cut.drop, len(inputs), "--drop")

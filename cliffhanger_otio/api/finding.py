@@ -45,7 +45,8 @@ def find(
         RankOptions(top=top),
     )
     check_query(query)
-    targets, inputs = as_paths(outputs), open_all(dict.fromkeys(as_paths(episodes)), options)
+    distinct = {path.resolve(): path for path in as_paths(episodes)}.values()
+    targets, inputs = as_paths(outputs), open_all(distinct, options)
     if not targets and link != LinkOptions():
         raise InputError("--master and --remap are for a timeline. Name one with -o.")
     linked = linked_videos(inputs, link) if targets else []

@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
 
-from ..analysis.analyse import Opened, analyse, open_input
+from ..analysis.analyse import Opened, analyse, check_options_apply, open_input
 from ..analysis.episode import AnalysisOptions, Episode
 from ..analysis.genre import load_genre_model
-from ..edit.material import included_frames, parse_ranges
+from ..edit.material import included_frames
+from ..edit.notices import tell_of_leaving_out
 from ..edit.options import RankOptions
 from ..edit.ranking import Ranking, rank_segments
 from ..edit.relevance import check_query
@@ -30,6 +31,7 @@ from ..progress import log
 from ..scoring.model import load_model
 from ..scoring.score import score
 from ..scoring.scores import Scores
+from .checking import checked_ranking
 
 Paths = PathLike | Iterable[PathLike]
 
@@ -49,7 +51,8 @@ def rank_each(
 ) -> Iterator[Ranking]:
     """Rank several, in order. Each is compared with its neighbours, to find recaps and titles."""
     options = options or AnalysisOptions()
-    return Ranker(ranking, options).rank_all(open_all(episodes, options))
+    inputs = open_all(episodes, options)
+    return Ranker(checked_ranking(ranking or RankOptions(), inputs), options).rank_all(inputs)
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -66,7 +69,9 @@ def open_all(episodes: Paths, options: AnalysisOptions) -> list[Opened]:
             f"{options.subtitles}: one subtitle file cannot serve several episodes. "
             "Put each episode's subtitles beside it, under its name."
         )
-    return [open_input(path, options) for path in paths]
+    inputs = [open_input(path, options) for path in paths]
+    check_options_apply(paths, options)
+    return inputs
 
 
 class Ranker:
@@ -85,8 +90,6 @@ class Ranker:
         return [absolute(path) for path in (self._ranking.model, self._ranking.genres) if path]
 
     def rank_all(self, inputs: Sequence[Opened]) -> Iterator[Ranking]:
-        for opened in inputs:
-            parse_ranges(self._ranking.skip, opened.clock)
         episodes = [opened.analyse() for opened in inputs]
         neighbours = episodes if len(episodes) > 1 else _neighbours_by_subtitles(inputs[0])
         for episode in episodes:
@@ -111,11 +114,7 @@ class Ranker:
         included = included_frames(episode, self._ranking)
         for span, kind in inserts:
             for left_out in runs(to_mask([span], episode.frames) & ~included):
-                start, end = map(episode.clock.timecode, left_out)
-                # The semicolon of a drop-frame timecode would end a shell's command.
-                words = f'"{start}-{end}"' if ";" in start else f"{start}-{end}"
-                message = "%s: leaving out the %s from %s to %s. To keep it, give --include %s"
-                log.info(message, episode.path.name, kind, start, end, words)
+                tell_of_leaving_out(episode, left_out, kind)
 
 
 def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:

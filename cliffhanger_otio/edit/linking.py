@@ -68,7 +68,7 @@ def _check_master(master: Source, proxy: Source) -> None:
 
 def _find_master(proxy: Path, folder: Path) -> Path:
     name = _PROXY_SUFFIX.sub("", proxy.stem)
-    videos = filter(is_video, find_episodes(folder))
+    videos = filter(is_video, find_episodes(folder, quiet=True))
     found = [path for path in videos if path.stem.casefold() == name.casefold() and path != proxy]
     if len(found) != 1:
         fault = "several videos" if found else "no video"

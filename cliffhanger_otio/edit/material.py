@@ -12,7 +12,6 @@ from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
 from ..media.timecode import Span, to_frames
 from .options import RankOptions
 from .ranges import Extent
-from .ranges import parse_ranges as parse_ranges
 
 _FLAT_CONTRAST = 0.008
 _DARK, _DARK_CONTRAST = 0.03, 0.02

@@ -67,11 +67,6 @@ class Extent:
         return "-".join(f"{float(frame / self.clock.rate):.2f}" for frame in span)
 
 
-def parse_ranges(ranges: Sequence[str], clock: Clock, option: str = "--skip") -> list[Span]:
-    """Each range by its plainest reading, which checks its form. `Extent` places it in a file."""
-    return [next(iter(_readings(text, option, clock).values())) for text in ranges]
-
-
 def _readings(text: str, option: str, clock: Clock, master: Clock | None = None) -> dict[str, Span]:
     ends = re.split(r"\s*(?:[-–—]|\.\.)\s*", text.strip())
     if len(ends) != 2 or not any(ends):

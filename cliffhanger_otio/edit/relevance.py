@@ -36,7 +36,7 @@ def relevance(episode: Episode, query: str, *, device: str) -> dict[str, Floats]
     """For each frame, 0..1 on one scale for all episodes: `fused`, then what it was made from."""
     found = {}
     if episode.footage:
-        key = cache.digest(ENCODER.name, query)
+        key = cache.digest(ENCODER.identity, query)
         vector = cache.cached("query", key, lambda: {"vector": describe([query])[0]})["vector"]
         likeness = episode.footage.embeddings.astype(np.float32) @ vector
         found["picture"] = _scaled(likeness, _PICTURE_RANGE)[episode.footage.key_of_frame]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..analysis.cache import file_identity
 from ..analysis.episode import SUBTITLE_CLOCK, Episode
 from ..errors import InputError
 from ..media.companions import is_subtitle, is_video
@@ -19,7 +18,7 @@ from . import picks
 from .dialogue import trace_dialogue
 from .match import Match, Reel
 from .omissions import briefly
-from .quotes import cached_matches
+from .quotes import cached_matches, pictures_key
 from .trace import trace
 
 Form = Literal["list", "pictures", "words"]
@@ -71,7 +70,7 @@ def trace_pictures(
     episode: Source, promo: Source, allowed: Mask | None, regions: Sequence[Span] | None = None
 ) -> list[Match]:
     """Cached under the two pictures, so that no change of sound or subtitles repeats it."""
-    videos = [(file_identity(one.path), one.rate, one.display_size) for one in (episode, promo)]
+    videos = pictures_key(episode), pictures_key(promo)
     return cached_matches(
         (videos, None if allowed is None else runs(allowed), regions),
         lambda: trace(Reel.of(episode), Reel.of(promo), allowed=allowed, regions=regions),

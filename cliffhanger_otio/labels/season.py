@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from ..analysis.analyse import analyse
+from ..analysis.analyse import analyse, check_options_apply
 from ..analysis.episode import AnalysisOptions, Episode
 from ..errors import InputError
 from ..media.companions import companions, find_episodes, holds_picks, is_subtitle
@@ -47,8 +47,7 @@ def label_season(folder: Path, options: AnalysisOptions) -> list[LabelledEpisode
         raise InputError(f"{folder}: holds no videos or subtitles. Name a folder of episodes.")
     if options.subtitles:
         raise InputError(f"{options.subtitles}: cannot serve a whole season. Leave it out.")
-    if all(map(is_subtitle, paths)) and (options.audio_track or options.allow_truncated):
-        raise InputError(f"{folder}: has no videos. Leave out --audio-track and --allow-truncated.")
+    check_options_apply(paths, options)
     episodes: dict[Path, Episode] = {}
     with task("Reading episodes", len(paths)) as advance:
         for path in paths:

@@ -12,8 +12,6 @@ from ..source import Source, SubtitleTrack
 
 def candidates(source: Source, language: str | None) -> list[Path | SubtitleTrack]:
     """The usable files and tracks, best first. Raises if all are in other languages."""
-    if language and not language_code(language):
-        raise InputError(f"{language!r} is not a language. Give --language a code such as nl.")
     offers = [*subtitle_offers(source.path), *map(Offer.of_track, source.subtitles)]
     usable = [offer for offer in offers if offer.is_dialogue]
     if language:
