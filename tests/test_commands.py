@@ -316,7 +316,7 @@ def test_damage_is_named_and_drafted_around(cli, tmp_path):
 
 
 AWKWARD = {
-    "TimecodeTrack_29_97d_Start_00-00-00-00.mov": "holds no picture",
+    "TimecodeTrack_29_97d_Start_00-00-00-00.mov": "not a video file",
     "sintel_trailer_truncated.webm": "truncated",
     "VideoAndTimecodeTrack_29_97i_Start-00-00-00-00.mov": ("30000/1001", 10),
     "edts.mp4": ("25/1", 225),

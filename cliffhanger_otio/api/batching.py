@@ -14,7 +14,7 @@ from ..edit.linking import check_remap, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..errors import CliffhangerError, InputError
 from ..files import PathLike, absolute, make_folder
-from ..media.companions import _listing, companions, find_episodes, is_video
+from ..media.companions import companions, find_episodes, is_video, passed_over
 from ..progress import log, task
 from .checking import check_cut, check_link, checked_ranking
 from .ledger import Ledger
@@ -52,7 +52,7 @@ def batch(
     suffixes = _suffixes(formats, folder, output)
     episodes = find_episodes(folder, language=options.language)
     _check_options(folder, episodes, suffixes, cut, ranking, link, options)
-    passed_over = _passed_over(folder, episodes, options.language)
+    unused = _passed_over(folder, episodes, options.language)
     ranking = _checked_against_files(episodes, ranking, link, options)
     ranker = Ranker(ranking, options)
 
@@ -70,7 +70,7 @@ def batch(
     _draft_what_is_left(drafts, workers, ranking, options)
 
     done = [drafts.done[place] for place in range(len(episodes))]
-    season = Season(tuple(draft.outcome for draft in done), passed_over)
+    season = Season(tuple(draft.outcome for draft in done), unused)
     season = write_best(season, done, output, suffixes, link=link, options=options, ledger=ledger)
     return write_summaries(season, output, ledger)
 
@@ -163,7 +163,7 @@ def _passed_over(
     owners = {path: episode for episode in reversed(episodes) for path in companions(episode)}
     return tuple(
         PassedOver(source=path, reason=reason, episode=owners.get(path))
-        for path, _level, reason in _listing(folder).passed_over(episodes, language)
+        for path, reason in passed_over(folder, episodes, language).items()
     )
 
 

@@ -69,6 +69,11 @@ def find_episodes(folder: Path, *, language: str | None = None, quiet: bool = Fa
     return episodes
 
 
+def passed_over(folder: Path, episodes: list[Path], language: str | None) -> dict[Path, str]:
+    """Each media file that is neither one of `episodes` nor read with one, and why."""
+    return {path: why for path, _, why in _listing(folder).passed_over(episodes, language)}
+
+
 def companions(episode: Path) -> list[Path]:
     """The files beside an episode that belong to it, its own before another version's."""
     return list(_listing(episode.parent).companions(episode))
