@@ -13,8 +13,6 @@ import numpy as np
 import pandas as pd
 
 from cliffhanger_otio.cli.evaluate import show
-from cliffhanger_otio.scoring.evaluation import evaluate_season
-from cliffhanger_otio.scoring.examples import Example
 from cliffhanger_otio.scoring.streams import (
     DIALOGUE_CLIPS,
     DIALOGUE_SHOTS,
@@ -22,6 +20,8 @@ from cliffhanger_otio.scoring.streams import (
     PICTURE_SHOTS,
 )
 from cliffhanger_otio.scoring.units import Units, clip_spans
+from cliffhanger_otio.training.evaluation import evaluate_season
+from cliffhanger_otio.training.examples import Example
 
 RATE = 25.0
 FEATURES = {

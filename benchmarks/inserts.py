@@ -18,11 +18,11 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import mean, median
 
-from cliffhanger_otio.analysis.cache import digest
 from cliffhanger_otio.analysis.episode import SUBTITLE_CLOCK, Episode
-from cliffhanger_otio.labels.inserts import body_of
-from cliffhanger_otio.labels.structure import find_inserts
-from cliffhanger_otio.media.cues import Cue
+from cliffhanger_otio.core.cache import digest
+from cliffhanger_otio.core.cues import Cue
+from cliffhanger_otio.inserts.find import find_inserts
+from cliffhanger_otio.inserts.zones import body_of
 
 SEASONS = (
     *("soap-as-the-world-turns", "soap-guiding-light", "soap-port-charles"),

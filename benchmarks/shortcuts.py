@@ -16,9 +16,11 @@ import numpy as np
 import torch
 
 import cliffhanger_otio as cliffhanger
-from cliffhanger_otio.analysis import keyframes, layers, picture, transcript, transnet, watching
+from cliffhanger_otio.analysis.picture import keyframes, meter
+from cliffhanger_otio.analysis.transcript import subtitles
+from cliffhanger_otio.core.spans import to_mask
+from cliffhanger_otio.encoders import quantising, siglip, transnet
 from cliffhanger_otio.media import decode, pictures, scaling
-from cliffhanger_otio.media.spans import to_mask
 
 TOP = 10
 
@@ -49,10 +51,10 @@ SWITCHES_OFF = {
         patch.object(decode, "PictureDecoder", exact_decoder),
         patch.object(decode, "Scaler", exact_scaler),
     ],
-    "cheap shot test": lambda: [patch.object(watching, "find_cuts", every_frame_to_the_network)],
+    "cheap shot test": lambda: [patch.object(meter, "find_cuts", every_frame_to_the_network)],
     "one embedding for a still picture": lambda: [patch.object(keyframes, "_UNCHANGED", -1)],
-    "bfloat16": lambda: [float32(picture), float32(transnet)],
-    "int8": lambda: [patch.object(layers, "quantise", lambda _: None)],
+    "bfloat16": lambda: [float32(siglip), float32(transnet)],
+    "int8": lambda: [patch.object(quantising, "quantise", lambda _: None)],
 }
 
 
@@ -60,11 +62,11 @@ def rank_with(video, shortcuts):
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         stack.enter_context(patch.dict(os.environ, CLIFFHANGER_CACHE=folder))
-        stack.enter_context(patch.object(transcript, "candidates", lambda *_: []))
+        stack.enter_context(patch.object(subtitles, "candidates", lambda *_: []))
         for name, switches in SWITCHES_OFF.items():
             for switch in [] if name in shortcuts else switches():
                 stack.enter_context(switch)
-        picture.load_picture_encoder.cache_clear()
+        siglip.load_picture_encoder.cache_clear()
         transnet.load_network.cache_clear()
         options = cliffhanger.AnalysisOptions(transcribe=False, device="cpu")
         return cliffhanger.rank(video, ranking=cliffhanger.RankOptions(top=TOP), options=options)

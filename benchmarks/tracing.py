@@ -17,14 +17,14 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
-from cliffhanger_otio.labels.match import Match, Reel
-from cliffhanger_otio.labels.paper import trace_by_hash
-from cliffhanger_otio.labels.texture import is_card, is_flat
-from cliffhanger_otio.labels.trace import trace
-from cliffhanger_otio.media.companions import companions, holds_picks, is_video
+from cliffhanger_otio.core.spans import Mask, to_mask
+from cliffhanger_otio.core.timecode import Span
+from cliffhanger_otio.matching.by_hash import trace_by_hash
+from cliffhanger_otio.matching.by_picture.texture import is_card, is_flat
+from cliffhanger_otio.matching.by_picture.trace import trace
+from cliffhanger_otio.matching.match import Match, Reel
+from cliffhanger_otio.media.folders.companions import companions, holds_picks, is_video
 from cliffhanger_otio.media.probe import probe
-from cliffhanger_otio.media.spans import Mask, to_mask
-from cliffhanger_otio.media.timecode import Span
 
 WIDTH = 320
 CLIPS = 8

@@ -6,8 +6,8 @@ import click
 from corpus import read_show
 from recipe import SHOWS, Source, train
 
-from cliffhanger_otio.scoring.examples import prepare
 from cliffhanger_otio.scoring.model import BUILT_IN, save_model
+from cliffhanger_otio.training.examples import prepare
 
 
 @click.command(help=__doc__)

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from cliffhanger_otio.analysis.cache import digest
 from cliffhanger_otio.analysis.episode import SUBTITLE_CLOCK, Episode
-from cliffhanger_otio.labels.season import LabelledEpisode
-from cliffhanger_otio.media.cues import Cue
-from cliffhanger_otio.media.spans import to_mask
+from cliffhanger_otio.core.cache import digest
+from cliffhanger_otio.core.cues import Cue
+from cliffhanger_otio.core.spans import to_mask
+from cliffhanger_otio.picks.season import LabelledEpisode
 
 _RUN, _RUNS, _TEST_RUN = 5, 5, 2
 

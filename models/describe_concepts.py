@@ -1,10 +1,10 @@
-"""Rebuild the vectors of the descriptions in cliffhanger_otio/analysis/concepts.py."""
+"""Rebuild the vectors of the descriptions in cliffhanger_otio/analysis/picture/concepts.py."""
 
 import numpy as np
 from safetensors.numpy import save_file
 
-from cliffhanger_otio.analysis.concepts import QUESTIONS, VECTORS
-from cliffhanger_otio.analysis.picture import describe
+from cliffhanger_otio.analysis.picture.concepts import QUESTIONS, VECTORS
+from cliffhanger_otio.encoders.siglip import describe
 
 
 def vectors(answers):

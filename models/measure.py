@@ -14,15 +14,15 @@ import numpy as np
 from corpus import Show, read_show
 from recipe import LINEAR_GAIN, NETWORK_GAIN, SHOWS, Source, train
 
-from cliffhanger_otio.media.spans import Floats
-from cliffhanger_otio.scoring.comparison import fused_scores
-from cliffhanger_otio.scoring.examples import Example, folds, prepare
-from cliffhanger_otio.scoring.learning import Lesson, learn_default
-from cliffhanger_otio.scoring.metrics import bootstrap
+from cliffhanger_otio.core.spans import Floats
 from cliffhanger_otio.scoring.model import Model
-from cliffhanger_otio.scoring.paper import learn_paper
 from cliffhanger_otio.scoring.score import score
 from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, SENTENCES
+from cliffhanger_otio.training.comparison import fused_scores
+from cliffhanger_otio.training.default_recipe import Lesson, learn_default
+from cliffhanger_otio.training.examples import Example, folds, prepare
+from cliffhanger_otio.training.metrics import bootstrap
+from cliffhanger_otio.training.paper_recipe import learn_paper
 
 SCORED = ("doctor-who", "survivor", "films")
 PAPER_SPLIT = {"doctor-who": (60, 27), "survivor": (60, 30), "films": (8, 6)}

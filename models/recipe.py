@@ -7,7 +7,13 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from cliffhanger_otio.scoring.discriminant import (
+from cliffhanger_otio.scoring.footage_units import POSITION_WAVES
+from cliffhanger_otio.scoring.fusion import WORDLESS, WORDLESS_PRIOR
+from cliffhanger_otio.scoring.model import Model
+from cliffhanger_otio.scoring.network import StreamTransformer, to_arrays
+from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, PRIOR, SENTENCES, Stream
+from cliffhanger_otio.training.descent import descent, focal_loss, seeded
+from cliffhanger_otio.training.discriminant import (
     Evidence,
     covariance,
     gather_evidence,
@@ -15,13 +21,7 @@ from cliffhanger_otio.scoring.discriminant import (
     solve,
     targets,
 )
-from cliffhanger_otio.scoring.examples import Example
-from cliffhanger_otio.scoring.footage_units import POSITION_WAVES
-from cliffhanger_otio.scoring.fusion import WORDLESS, WORDLESS_PRIOR
-from cliffhanger_otio.scoring.model import Model
-from cliffhanger_otio.scoring.network import StreamTransformer, to_arrays
-from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, PRIOR, SENTENCES, Stream
-from cliffhanger_otio.scoring.training import descent, focal_loss, seeded
+from cliffhanger_otio.training.examples import Example
 
 SHOWS = ("doctor-who", "survivor", "films", "screenplays")
 WEIGHTS = {

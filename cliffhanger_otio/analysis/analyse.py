@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import PathLike, absolute
-from ..media.companions import is_subtitle
+from ..core.cache import digest
+from ..core.errors import InputError
+from ..core.files import PathLike, absolute
+from ..core.progress import log
+from ..core.timecode import Clock
+from ..encoders import minilm
+from ..media.folders.companions import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
 from ..media.subtitles.choice import candidates
-from ..media.timecode import Clock
-from ..progress import log
-from . import dialogue
-from .cache import digest
 from .episode import SUBTITLE_CLOCK, AnalysisOptions, Episode, Footage
 from .footage import load_footage
-from .transcript import Transcript, find_transcript, fit_cues
+from .transcript.subtitles import Transcript, find_transcript, fit_cues
 
 _DAMAGED_RANGES_NAMED = 5
 
@@ -43,7 +43,7 @@ class Opened:
             cues = fit_cues(self.transcript, None, None, self.options)
             frames = max(cue.span(SUBTITLE_CLOCK.rate).end for cue in cues)
             return Episode(path=self.path, key=digest(cues), frames=frames, cues=cues)
-        later = [dialogue.ENCODER] if self.transcript else []
+        later = [minilm.ENCODER] if self.transcript else []
         source, footage, key = load_footage(self.source, self.options.device, needed_later=later)
         _warn_of_damage(source, footage)
         cues = fit_cues(self.transcript, source, footage.sound, self.options)

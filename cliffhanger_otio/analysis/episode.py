@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..media.cues import Cue
-from ..media.languages import language_code
+from ..core.cues import Cue
+from ..core.errors import InputError
+from ..core.languages import language_code
+from ..core.spans import Floats, Ints
+from ..core.timecode import Clock, Span
 from ..media.source import Source
-from ..media.spans import Floats, Ints
-from ..media.timecode import Clock, Span
 
 SUBTITLE_CLOCK = Clock(Fraction(25))
 

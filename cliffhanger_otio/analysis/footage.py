@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core import cache
+from ..core.progress import task
+from ..encoders.hub import Encoder
+from ..encoders.siglip import ENCODER
 from ..media.decode import Picture, decode
 from ..media.source import Source
-from ..progress import task
-from . import cache
-from .encoders import Encoder
 from .episode import Footage, Sound
-from .fingerprints import store_fingerprints
-from .picture import ENCODER
-from .sound import SoundMeter, measure_sound
-from .sound_report import Losses, report_sound
-from .tracks import with_dialogue
+from .picture.fingerprints import store_fingerprints
+from .sound.dialogue_tracks import with_dialogue
+from .sound.meter import SoundMeter, measure_sound
+from .sound.notices import Losses, report_sound
 
 _PICTURE_VERSION, _SOUND_VERSION = 3, 3
 
@@ -76,19 +76,19 @@ def _one_pass(
     losses: Losses = []
     with ExitStack() as stack:
         with task("Loading the encoders"):
-            from .watching import watching
+            from .picture.meter import measuring_pictures
 
-            watcher = stack.enter_context(watching(source, device))
+            pictures = stack.enter_context(measuring_pictures(source, device))
             meter = SoundMeter() if source.dialogue_tracks else None
         expected = source.frames if source.frames > 1 else None
         with task(f"Analysing {source.path.name}", expected) as advance:
             for item in decode(source, on_loss=losses.append):
                 if isinstance(item, Picture):
-                    watcher.feed(item)
+                    pictures.feed(item)
                     advance(1)
                 elif meter:
                     meter.feed(item)
             cache.check_unchanged(source.path, identity)
-            seen = watcher.finish()
-    seen = {**seen, "hashes": store_fingerprints(identity, watcher.thumbs).hashes}
-    return seen, _as_arrays(meter.finish(watcher.frames, source.rate), losses) if meter else None
+            seen = pictures.finish()
+    seen = {**seen, "hashes": store_fingerprints(identity, pictures.thumbs).hashes}
+    return seen, _as_arrays(meter.finish(pictures.frames, source.rate), losses) if meter else None

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from ..errors import ModelError
-from ..files import check_input, write_atomically
-from ..media.spans import Floats, runs
-from ..media.timecode import Span
-from .concepts import QUESTIONS, answers
+from ..core.errors import ModelError
+from ..core.files import check_input, write_atomically
+from ..core.spans import Floats, runs
+from ..core.timecode import Span
+from ..encoders.siglip import ENCODER
 from .episode import Footage, Sound
-from .picture import ENCODER
+from .picture.concepts import QUESTIONS, answers
 
 GENRES = tuple(QUESTIONS["genre"])
 

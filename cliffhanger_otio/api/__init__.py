@@ -1,1 +1,1 @@
-"""One module for each job of the public Python API."""
+"""The public Python API: a module for each command, named like it."""

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..analysis.analyse import Opened
+from ..core.errors import InputError
+from ..core.progress import log
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..edit.ranges import Extent
-from ..errors import InputError
 from ..media.source import Source
-from ..progress import log
 
 _TIMELINES = (".otio", ".xml", ".fcpxml")
 _LISTS = (".csv", ".html")

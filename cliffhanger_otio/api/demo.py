@@ -9,7 +9,7 @@ import numpy as np
 import pysubs2
 from PIL import Image, ImageDraw, ImageFilter
 
-from ..files import PathLike, absolute, atomic, make_folder, write_atomically
+from ..core.files import PathLike, absolute, atomic, make_folder, write_atomically
 
 _RATE, _SIZE, _SHOT_FRAMES, _SAMPLE_RATE = 25, (640, 360), 100, 48000
 _SCRIPT = (

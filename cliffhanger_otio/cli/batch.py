@@ -7,14 +7,14 @@ import click
 from rich import box
 from rich.table import Column, Table
 
+from ..core.errors import InputError
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..errors import InputError
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
 from .editing import cut_options, link_options, rank_options
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions
-    from ..api.season import Season
+    from ..api.batch.season import Season
 
 
 @click.command()
@@ -57,7 +57,7 @@ def command(
     options: "AnalysisOptions",
 ) -> None:
     """Draft every episode in a folder, and sum up the season."""
-    from ..api.batching import batch
+    from ..api.batch.run import batch
 
     season = batch(
         folder,

@@ -15,7 +15,7 @@ def command(*, action: Literal["show", "clear"], as_json: bool) -> None:
 
     It holds small pictures and the dialogue of every episode analysed.
     """
-    from ..analysis import cache
+    from ..core import cache
 
     if action == "clear":
         cache.clear()

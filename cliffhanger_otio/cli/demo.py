@@ -17,8 +17,8 @@ from .common import PATH, results
 def command(*, output: Path | None) -> None:
     """Rank a short, generated episode, and draft a :15 from it."""
     from ..api.demo import make_demo_episode
-    from ..api.drafting import draft
-    from ..api.ranking import rank
+    from ..api.draft import draft
+    from ..api.rank import rank
 
     episode = make_demo_episode(output)
     rank_command.show(rank(episode))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..core.timecode import Clock
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..media.timecode import Clock
 from .common import PATH, analysis_options, force_option, plain, results
 from .editing import cut_options, link_options, outputs_option, rank_options
 from .tables import clip_table
@@ -38,7 +38,7 @@ def command(
     options: "AnalysisOptions",
 ) -> None:
     """Write a timeline of the best moments."""
-    from ..api.drafting import draft
+    from ..api.draft import draft
 
     if not outputs and not stills:
         raise click.UsageError("Name an output, such as -o trailer.otio.")

@@ -10,7 +10,7 @@ from .common import PATH, print_json, results
 from .learn import training_options
 
 if TYPE_CHECKING:
-    from ..scoring.evaluation import Evaluation
+    from ..training.evaluation import Evaluation
 
 _KINDS = ("models", "baselines", "streams", "fusions", "interestingness")
 _HEADINGS = {
@@ -40,7 +40,7 @@ def command(*, folder: Path, as_json: bool, **settings: Any) -> None:
 
     FOLDER is as for `learn`.
     """
-    from ..api.learning import evaluate
+    from ..api.learn import evaluate
 
     show(evaluate(folder, **settings), as_json=as_json)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..analysis.encoders import FOLDER_VARIABLE
+from ..encoders.hub import FOLDER_VARIABLE
 from .common import PATH, plain, results
 
 
@@ -15,7 +15,7 @@ def command(*, folder: Path | None) -> None:
 
     With FOLDER, put them there, for an edit suite with no internet.
     """
-    from ..api.fetching import fetch
+    from ..api.fetch import fetch
 
     fetch(folder)
     done = f"Copy {folder} to the other machine, and set {FOLDER_VARIABLE} to it there."

@@ -35,7 +35,7 @@ def command(
     options: "AnalysisOptions",
 ) -> None:
     """Find moments by what is seen or said."""
-    from ..api.finding import find
+    from ..api.find import find
 
     hits = find(query, inputs, outputs, top=top, link=link, options=options, force=force)
     if as_json:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from ..errors import CliffhangerError
+from ..core.errors import CliffhangerError
 from .terminal import messages, show_error
 
 _COMMANDS = (

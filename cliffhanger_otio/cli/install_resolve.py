@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..files import absolute, check_output, make_folder, write_atomically
+from ..core.files import absolute, check_output, make_folder, write_atomically
 from .common import PATH, force_option, plain, results
 
 _MENU_NAME = "Draft with cliffhanger"
@@ -36,5 +36,5 @@ def command(*, folder: Path | None, force: bool) -> None:
 def _script() -> bytes:
     """The script, bound to this installation: Resolve has its own PATH and Python settings."""
     launcher = [sys.executable, "-E", "-P", "-X", "utf8", "-m", "cliffhanger_otio"]
-    source = files("cliffhanger_otio").joinpath("export/resolve_menu.py").read_text("utf-8")
+    source = files("cliffhanger_otio_adapters").joinpath("resolve_menu.py").read_text("utf-8")
     return source.replace('COMMAND = ["cliffhanger"]', f"COMMAND = {launcher!a}").encode()

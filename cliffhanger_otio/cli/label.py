@@ -5,20 +5,12 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from .common import (
-    PATH,
-    analysis_options,
-    force_option,
-    json_option,
-    plain,
-    print_json,
-    results,
-)
+from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
 from .editing import outputs_option
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions
-    from ..api.labelling import Tracing
+    from ..api.label import Tracing
 
 
 @click.command()
@@ -61,7 +53,7 @@ def command(
 
     PICKS is the promo's video, its subtitles, its timeline or a table.
     """
-    from ..api.labelling import label
+    from ..api.label import label
 
     if threshold is not None and method != "paper":
         raise click.UsageError("--threshold belongs to --method paper.")

@@ -21,8 +21,8 @@ from .common import (
 )
 
 if TYPE_CHECKING:
-    from ..api.learning import Learnt
-    from ..scoring.metrics import Interval
+    from ..api.learn import Learnt
+    from ..training.metrics import Interval
 
 _AGAINST_BUILT_IN = {
     "better": "On this show it is better than the built-in model",
@@ -75,7 +75,7 @@ def command(*, folder: Path, output: Path, as_json: bool, **settings: Any) -> No
 
     FOLDER holds past episodes, each with its promo or with a preview in the episode before.
     """
-    from ..api.learning import learn
+    from ..api.learn import learn
 
     learnt = learn(folder, output, **settings)
     if as_json:

@@ -32,7 +32,7 @@ def command(
 
     FOLDER holds the subfolders action, drama, horror, romance and sci-fi.
     """
-    from ..api.genres import learn_genres
+    from ..api.learn_genres import learn_genres
 
     model = learn_genres(folder, output, seed=seed, options=options, force=force)
     senses = "picture and sound" if model.hears else "picture"

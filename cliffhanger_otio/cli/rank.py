@@ -24,7 +24,7 @@ def command(
     *, inputs: tuple[Path, ...], as_json: bool, ranking: RankOptions, options: "AnalysisOptions"
 ) -> None:
     """List the best moments of videos, or of subtitle files alone."""
-    from ..api.ranking import rank_each
+    from ..api.rank import rank_each
 
     for result in rank_each(inputs, ranking=ranking, options=options):
         if as_json:

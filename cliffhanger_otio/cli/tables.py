@@ -8,7 +8,7 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..media.timecode import Clock, Span, to_seconds
+from ..core.timecode import Clock, Span, to_seconds
 from .common import plain
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from ..progress import Advance, log, reporting
+from ..core.progress import Advance, log, reporting
 from .common import plain
 
 _LOG_EVERY_S = 10

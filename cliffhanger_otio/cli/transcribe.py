@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @analysis_options(without=("subtitles", "subtitle_offset_s", "transcribe"))
 def command(episode: Path, output: Path, force: bool, options: "AnalysisOptions") -> None:
     """Recognise an episode's speech and save it as subtitles."""
-    from ..api.transcribing import transcribe
+    from ..api.transcribe import transcribe
 
     cues = transcribe(episode, output, options=options, force=force)
     results().print(plain(f"Wrote {len(cues)} lines to {output}"), soft_wrap=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.progress import log
+from ..core.timecode import Span, frames_at, nominal, to_frames
 from ..media.source import Source
-from ..media.timecode import Span, frames_at, nominal, to_frames
-from ..progress import log
 from .cut import Clip, Curves, Cut, Marker, Placed
 from .duration import fit
 from .options import RUNNERS_UP, CutOptions

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..media.timecode import Span, frames_at
+from ..core.timecode import Span, frames_at
 from .edges import Room
 from .selection import Pick
 

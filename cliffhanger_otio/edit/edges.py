@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from ..analysis.episode import Episode
-from ..media.spans import Ints, Mask, to_mask
-from ..media.timecode import Span, to_frames
+from ..core.spans import Ints, Mask, to_mask
+from ..core.timecode import Span, to_frames
 from .lines import spoken_lines
 
 FLASH_S = 0.5

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
-from ..errors import InputError
-from ..files import absolute
-from ..media.companions import find_episodes, is_video
+from ..core.errors import InputError
+from ..core.files import absolute
+from ..core.progress import log
+from ..core.timecode import rate_name, to_frames
+from ..media.folders.companions import find_episodes, is_video
 from ..media.probe import probe
 from ..media.source import Source
-from ..media.timecode import rate_name, to_frames
-from ..progress import log
 from .master_sound import with_dialogue_of
 from .options import LinkOptions
 

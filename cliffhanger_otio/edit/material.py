@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..analysis.concepts import chance_of
 from ..analysis.episode import Episode, Footage
-from ..media.spans import Floats, Mask, moving_mean, runs, to_mask
-from ..media.timecode import Span, to_frames
+from ..analysis.picture.concepts import chance_of
+from ..core.spans import Floats, Mask, moving_mean, runs, to_mask
+from ..core.timecode import Span, to_frames
 from .options import RankOptions
 from .ranges import Extent
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..analysis.episode import Episode
-from ..media.spans import Mask, runs, to_mask
-from ..media.timecode import Span, to_frames, to_seconds
-from ..progress import log
+from ..core.progress import log
+from ..core.spans import Mask, runs, to_mask
+from ..core.timecode import Span, to_frames, to_seconds
 from .edges import Rules
 from .options import RankOptions
 from .programme import BARS, BLACK, CARDS, LINE_UP, TEXTLESS, Programme

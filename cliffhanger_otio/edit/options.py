@@ -7,9 +7,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal, get_args
 
-from ..errors import InputError
-from ..files import PathLike
-from ..media.timecode import Clock
+from ..core.errors import InputError
+from ..core.files import PathLike
+from ..core.timecode import Clock
 
 Mood = Literal["action", "drama", "horror", "romance", "sci-fi"]
 Order = Literal["story", "rank", "build"]

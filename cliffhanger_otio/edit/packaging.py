@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..analysis.episode import Episode, Footage
-from ..media.spans import Floats, Ints, Mask, correlations, runs, to_mask
-from ..media.timecode import Span, to_frames
+from ..core.spans import Floats, Ints, Mask, correlations, runs, to_mask
+from ..core.timecode import Span, to_frames
 from .material import is_still
 from .repeats import hash_distances, without_repeats
 from .segments import cues_starting_in

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.episode import Episode
-from ..media.spans import Mask, to_mask
-from ..media.timecode import Span
+from ..core.spans import Mask, to_mask
+from ..core.timecode import Span
 from .material import bars, blank, cards, with_whole_credits
 from .packaging import between_packaging
 

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from ..analysis.episode import Episode
-from ..errors import InputError
-from ..media.spans import Mask, to_mask
-from ..media.timecode import Clock, Span, is_timecode
+from ..core.errors import InputError
+from ..core.spans import Mask, to_mask
+from ..core.timecode import Clock, Span, is_timecode
 from .options import RankOptions
 
 _ENDLESS = 10**15

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..analysis.episode import Episode
 from ..analysis.genre import GENRES, GenreModel, shot_genres
+from ..core.progress import log
+from ..core.spans import Floats, Mask, moving_mean
+from ..core.timecode import Span, to_frames
 from ..media.source import Source
-from ..media.spans import Floats, Mask, moving_mean
-from ..media.timecode import Span, to_frames
-from ..progress import log
 from ..scoring.scores import Scores
 from .cut import Clip
 from .material import included_frames, intact_frames, skipped_frames, spoilers_from

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..analysis.episode import Episode
 from ..analysis.genre import GENRES
-from ..media.spans import Floats
-from ..media.timecode import Span, to_frames
+from ..core.spans import Floats
+from ..core.timecode import Span, to_frames
 from ..scoring.prior import prior_features
 from ..scoring.scores import Scores
 

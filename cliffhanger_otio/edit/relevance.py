@@ -1,32 +1,25 @@
 """How well each frame answers a description, by its picture and its dialogue."""
 
-import re
-import unicodedata
-
 import numpy as np
 
-from ..analysis import cache
-from ..analysis.dialogue import meanings
 from ..analysis.episode import Episode
-from ..analysis.picture import ENCODER, describe
-from ..errors import InputError
-from ..media.spans import Floats
-from ..scoring.sentences import rebuild_sentences
+from ..core import cache
+from ..core.errors import InputError
+from ..core.sentences import rebuild_sentences
+from ..core.spans import Floats
+from ..core.words import holds_quotation, plain_words
+from ..encoders.minilm import meanings
+from ..encoders.siglip import ENCODER, describe
 
 MAX_QUERY_CHARACTERS = 500
 
 # Each encoder's similarity for something unrelated, and for a plain match.
 _PICTURE_RANGE, _DIALOGUE_RANGE = (0.07, 0.17), (0.3, 0.85)
 _QUOTED = 0.95
-_UNSPACED_SCRIPTS = (
-    *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL"),
-    *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"),
-)
-"""How the names of their characters start. Korean has spaces, but joins particles to its words."""
 
 
 def check_query(query: str) -> None:
-    if not re.search(r"\w", query) or len(query) > MAX_QUERY_CHARACTERS:
+    if not plain_words(query[:MAX_QUERY_CHARACTERS]) or len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(
             f"A description needs a word or more, and at most {MAX_QUERY_CHARACTERS} characters."
         )
@@ -53,22 +46,8 @@ def _of_cues(episode: Episode, query: str, device: str) -> Floats:
     likeness = meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
     values = _scaled(likeness, _DIALOGUE_RANGE)
     # An encoder blurs names and exact wording, which are what an editor often remembers.
-    quotation = _words(query)
-    quoted = np.array([quotation in _words(text) for text in sentences.texts])
+    quoted = np.array([holds_quotation(text, query) for text in sentences.texts])
     return sentences.to_cues(np.where(quoted, _QUOTED + (1 - _QUOTED) * values, _QUOTED * values))
-
-
-def _words(text: str) -> str:
-    """With a space wherever a word may start or end, and no case or punctuation."""
-    spaced = "".join(map(_spaced, unicodedata.normalize("NFKC", text).casefold()))
-    return f" {' '.join(spaced.split())} "
-
-
-def _spaced(character: str) -> str:
-    if unicodedata.category(character)[0] not in "LMN":
-        return " "
-    is_unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
-    return f" {character} " if is_unspaced else character
 
 
 def _scaled(likeness: Floats, ends: tuple[float, float]) -> Floats:

@@ -1,6 +1,5 @@
 """Leaving out clips that say or show what a better one does."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -8,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.episode import Episode, Footage
-from ..media.spans import Ints, Mask
+from ..core.spans import Ints, Mask
+from ..core.words import plain_words
 from .segments import Candidate
 
 _PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
@@ -22,7 +22,7 @@ def without_repeats(items: Iterable[Item], text_of: Callable[[Item], str]) -> It
     """Leave out each one whose words a better one has said."""
     said: set[tuple[str, ...]] = set()
     for item in items:
-        words = re.findall(r"\w+", text_of(item).casefold())
+        words = plain_words(text_of(item))
         count = max(1, len(words) - _PHRASE_WORDS + 1)
         phrases = {tuple(words[i : i + _PHRASE_WORDS]) for i in range(count)}
         if not words or len(phrases & said) < _REPEATED_SHARE * len(phrases):

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..analysis.episode import Episode
-from ..media.spans import Floats, Mask, runs
-from ..media.timecode import Span, to_frames
+from ..core.spans import Floats, Mask, runs
+from ..core.timecode import Span, to_frames
 from .edges import FLASH_S, Edges, Room, Rules
 from .material import spoilers_from
 from .options import RankOptions

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..media.spans import runs, to_mask
-from ..media.timecode import Span
-from ..progress import log
+from ..core.errors import InputError
+from ..core.progress import log
+from ..core.spans import runs, to_mask
+from ..core.timecode import Span
 from .options import CutOptions
 from .ranking import Ranking
 from .repeats import without_repeats

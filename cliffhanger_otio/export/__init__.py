@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from ..core.errors import OutputError
+from ..core.files import atomic
+from ..core.timecode import nominal, rate_name
 from ..edit.cut import Cut
-from ..errors import OutputError
-from ..files import atomic
 from ..media.source import Source
-from ..media.timecode import nominal, rate_name
 from .text import file_name, is_unicode
 
 __all__ = ["SUFFIXES", "check_format", "write"]
 
 _MODULES = {
-    ".otio": "otio",
-    ".xml": "xmeml",
-    ".fcpxml": "fcpxml",
-    ".edl": "edl",
-    ".csv": "spreadsheet",
-    ".mp4": "preview",
+    ".otio": "timelines.otio",
+    ".xml": "timelines.xmeml",
+    ".fcpxml": "timelines.fcpxml",
+    ".edl": "timelines.edl",
+    ".csv": "timelines.spreadsheet",
+    ".mp4": "render.preview",
     ".html": "review",
 }
 SUFFIXES = tuple(_MODULES)

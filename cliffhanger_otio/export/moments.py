@@ -1,7 +1,7 @@
 """The pieces that a reader wants listed: a cut's clips, or what is marked on a whole episode."""
 
+from ..core.timecode import Span
 from ..edit.cut import Cut, Placed
-from ..media.timecode import Span
 
 
 def marks_whole_episodes(cut: Cut) -> bool:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
 
+from ..core.progress import log
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
-from ..progress import log
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from ..core.spans import Floats
 from .container import MAX_HOURS
 from .source import Source
-from .spans import Floats
 
 _DRIFT_TOLERATED_S = 0.02
 _LONGEST_GAP_S = 600

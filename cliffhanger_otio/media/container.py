@@ -8,8 +8,8 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from ..errors import InputError
-from ..files import check_input
+from ..core.errors import InputError
+from ..core.files import check_input
 
 MAX_HOURS = 12
 MAX_PIXELS = 8192 * 4352

@@ -8,12 +8,12 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from ..core.spans import Floats
 from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
 from .pictures import Held, PictureDecoder
 from .scaling import Rgb, Scaler
 from .source import Source
-from .spans import Floats
 
 THUMB_WIDTH, THUMB_HEIGHT = 48, 27
 SAMPLE_RATE = 16000

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import av
 
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.timecode import Span
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction
 from .extent import has_picture_times
 from .source import Source
-from .timecode import Span
 
 _LARGE_HEIGHT = 720
 _WILD_JUMP_S = 10

@@ -11,12 +11,12 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
-from ..errors import InputError
-from ..files import absolute
-from ..progress import log
+from ..core.errors import InputError
+from ..core.files import absolute
+from ..core.languages import same_language
+from ..core.progress import log
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
 from .extent import can_seek, declared_end_s, has_picture_times, measure_extent
-from .languages import same_language
 from .rates import MAX_RATE, edit_rate
 from .scaling import filtered
 from .source import AudioTrack, Source, SubtitleTrack

@@ -10,15 +10,15 @@ from av.container import InputContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.spans import Floats
+from ..core.timecode import Span
 from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
 from .decode import packets, picture_stream
 from .pictures import Held, PictureDecoder
 from .scaling import Rgb, Scaler
 from .source import Source
-from .spans import Floats
-from .timecode import Span
 
 PLAYBACK_SAMPLE_RATE = 48000
 

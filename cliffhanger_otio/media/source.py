@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from .timecode import Clock
+from ..core.timecode import Clock
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,10 +7,10 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
-from ..errors import InputError
+from ..core.errors import InputError
+from ..core.timecode import Clock
 from .container import first_tag, open_media
 from .decode import packets
-from .timecode import Clock
 
 
 def read_clock(

@@ -1,1 +1,1 @@
-"""Streams, fusion, training, metrics and the model file."""
+"""Streams, their fusion, and the model file."""

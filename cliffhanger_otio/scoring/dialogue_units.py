@@ -7,23 +7,17 @@ import re
 
 import numpy as np
 
-from ..analysis.dialogue import WIDTH, embed
 from ..analysis.episode import Episode
-from ..media.spans import Floats, Ints, Mask, moving_mean
-from .sentences import Sentences, rebuild_sentences
+from ..core.sentences import Sentences, rebuild_sentences
+from ..core.spans import Floats, Ints, Mask, moving_mean
+from ..core.words import count_words
+from ..encoders.minilm import WIDTH, embed
 from .units import Units, centred, span_means, standardised
 
 TRACEABLE_WORDS = 4
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
-_WORD = re.compile(f"[{_UNSPACED}]{{1,2}}|[^\\s{_UNSPACED}]+")
 _NEAR, _FAR = 9, 45
 _SCENE_REACH = 2
-
-
-def count_words(text: str) -> int:
-    """In scripts without spaces, two characters count as a word."""
-    return len(_WORD.findall(text))
 
 
 def dialogue_units(episode: Episode, *, device: str = "auto") -> tuple[Units, Units, Units]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..analysis.episode import Episode, Footage, Sound
-from ..media.spans import Floats, Ints, moving_mean
-from ..media.timecode import to_frames
+from ..core.spans import Floats, Ints, moving_mean
+from ..core.timecode import to_frames
 from .units import Units, centred, clip_spans, span_means, standardised
 
 POSITION_WAVES = 6

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..media.spans import Floats
+from ..core.spans import Floats
 from .streams import EXCHANGES, PRIOR
 
 WORDLESS, WORDLESS_PRIOR = "wordless", "wordless_prior"

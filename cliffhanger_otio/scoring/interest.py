@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.cache import Arrays
-from ..media.spans import Floats
+from ..core.cache import Arrays
+from ..core.spans import Floats
 
 PICKED_SHARE = 1 / 3
 """A shot or key frame is interesting when this much of it was picked."""

@@ -12,11 +12,11 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from ..analysis import dialogue, picture
-from ..analysis.cache import Arrays
 from ..analysis.genre import GenreModel
-from ..errors import ModelError
-from ..files import check_input, write_atomically
+from ..core.cache import Arrays
+from ..core.errors import ModelError
+from ..core.files import check_input, write_atomically
+from ..encoders import minilm, siglip
 from .streams import DEFAULT_STREAMS, PAPER_STREAMS, Stream
 
 Recipe = Literal["default", "paper"]
@@ -24,7 +24,7 @@ Recipe = Literal["default", "paper"]
 BUILT_IN = Path(__file__).with_name("built-in.safetensors")
 
 _FORMAT, _VERSION = "cliffhanger-model", 1
-_ENCODERS = {"dialogue": dialogue.ENCODER.name, "picture": picture.ENCODER.name}
+_ENCODERS = {"dialogue": minilm.ENCODER.name, "picture": siglip.ENCODER.name}
 _STREAMS = {"default": DEFAULT_STREAMS, "paper": PAPER_STREAMS}
 _MAX_BYTES = 200_000_000
 

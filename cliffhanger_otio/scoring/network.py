@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..analysis.cache import Arrays
-from ..media.spans import Floats
+from ..core.cache import Arrays
+from ..core.spans import Floats
 
 _WIDTH = 64
 _BATCH_UNITS = 4096

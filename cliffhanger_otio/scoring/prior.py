@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..analysis.concepts import chance_of
 from ..analysis.episode import Episode, Footage
-from ..media.spans import Floats, moving_mean
-from ..media.timecode import to_frames
+from ..analysis.picture.concepts import chance_of
+from ..core.spans import Floats, moving_mean
+from ..core.timecode import to_frames
 from .units import standardised
 
 WEIGHTS = {"short shot": 0.5, "motion": 0.35, "close-up": 0.35, "loudness": 0.35, "early": 0.15}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..analysis.cache import cached, digest
 from ..analysis.episode import Episode
-from ..errors import ModelError
-from ..media.spans import Floats
+from ..core.cache import cached, digest
+from ..core.errors import ModelError
+from ..core.spans import Floats
 from .fusion import Frames, mean_fusion, readable, sigmoid, weighted_fusion
 from .model import Model
 from .scores import Scores

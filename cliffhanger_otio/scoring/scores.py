@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..media.spans import Floats
+from ..core.spans import Floats
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

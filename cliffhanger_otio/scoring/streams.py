@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..analysis.cache import Arrays
-from ..analysis.dialogue import meanings
 from ..analysis.episode import Episode
 from ..analysis.genre import GenreModel, shot_genres
-from ..media.spans import Floats, Ints
+from ..core.cache import Arrays
+from ..core.spans import Floats, Ints
+from ..encoders.minilm import meanings
 from .dialogue_units import dialogue_units
 from .footage_units import picture_embeddings, picture_units, position_units, sound_units
 from .interest import decision

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..media.spans import Floats, Ints, Mask
+from ..core.spans import Floats, Ints, Mask
 
 CLIP_FRAMES = 64
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from ...core.timecode import rate_name
 from ...edit.cut import Cut
-from ...media.timecode import rate_name
 from ..text import one_line
 from .charts import charts
 from .reels import reels

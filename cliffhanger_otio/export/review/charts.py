@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.spans import Floats
 from ...edit.cut import Curves
 from ...media.source import Source
-from ...media.spans import Floats
 from .reels import Card, Reel
 
 _POINTS = 600

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...core.progress import task
+from ...core.timecode import Span, to_frames, to_seconds
 from ...edit.cut import Clip, Cut
 from ...media.seek import read_stills
-from ...media.timecode import Span, to_frames, to_seconds
-from ...progress import task
 from ..moments import listed, marks_whole_episodes
-from ..preview import Size, encode, frame_size
+from ..render.preview import Size, encode, frame_size
 
 _MOVIE_SIDE = 768
 _THUMBNAIL_SIDE = 384

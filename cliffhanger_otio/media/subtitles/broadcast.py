@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any
 from xml.etree import ElementTree
 
-from ..timecode import Clock, nominal, to_seconds
-from ..xml_tree import parse_xml
+from ...core.timecode import Clock, nominal, to_seconds
+from ...core.xml_tree import parse_xml
 from .dialogue import check_count, to_dialogue
 from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
 from .ttml_dialects import TTML, standardise

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ...errors import InputError
-from ...progress import log
-from ..companions import subtitle_offers
-from ..languages import language_code, same_language
-from ..offers import Offer, best_first
+from ...core.errors import InputError
+from ...core.languages import language_code, same_language
+from ...core.progress import log
+from ..folders.companions import subtitle_offers
+from ..folders.offers import Offer, best_first
 from ..source import Source, SubtitleTrack
 
 

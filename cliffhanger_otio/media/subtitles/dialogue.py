@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..cues import Cue
+from ...core.cues import Cue
 from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
 from .mistyped import LONGEST_LINE_S, mend_times
 from .rolling import without_repeats

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...progress import log
-from ..cues import Cue
-from ..timecode import Clock
+from ...core.cues import Cue
+from ...core.progress import log
+from ...core.timecode import Clock
 
 _CHARACTERS_EACH_SECOND = 10
 _WARNINGS_SHOWN = 5

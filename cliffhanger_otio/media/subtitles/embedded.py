@@ -5,7 +5,7 @@ from fractions import Fraction
 import av
 from av.subtitles.subtitle import AssSubtitle
 
-from ...errors import InputError
+from ...core.errors import InputError
 from ..container import open_media
 from ..decode import packets
 from ..source import Source, SubtitleTrack

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from ..cues import Cue
+from ...core.cues import Cue
 from .document import Caption, clock_time, speaking_time_s
 
 _MINUTE_S, _HOUR_S = 60, 3600

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from dataclasses import replace
 from fractions import Fraction
 
-from ..cues import Cue
+from ...core.cues import Cue
+from ...core.timecode import Clock, nominal, to_frames, to_seconds
 from ..source import Source
-from ..timecode import Clock, nominal, to_frames, to_seconds
 from .document import Subtitles
 
 _HALF_HOUR_S = 1800

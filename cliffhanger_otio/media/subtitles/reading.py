@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from ...errors import InputError
-from ...files import check_input
-from ..companions import is_picture_subtitle
-from ..cues import Cue
-from ..text import MAX_TEXT_BYTES, read_text
+from ...core.cues import Cue
+from ...core.errors import InputError
+from ...core.files import check_input
+from ...core.text_files import MAX_TEXT_BYTES, read_text
+from ..folders.companions import is_picture_subtitle
 from .document import Subtitles, UnreadableError
 
 _STL_SIGNATURE = re.compile(rb"...STL\d\d\.\d\d", re.DOTALL)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...core.sentences import ends_sentence
 from .speakers import in_capitals, opens_a_turn
 
 _REMOVED = "\0"
@@ -28,7 +29,6 @@ _NOTES = "♪♫♬¶"
 _MUSIC_ALONE = re.compile(rf"[{_NOTES}]+ ?[~～〜]+[{_NOTES}]*|^[{_NOTES}][{_NOTES} ]*$")
 _HASH_AS_NOTE = re.compile(r"^(- ?)?#(?= \D|.* #$)")
 _NOTE = re.compile(rf"[{_NOTES}]+")
-_SENTENCE_END = re.compile(r"(?<!\.)[.!?。？！؟][\"”'’]?$")
 
 
 def spoken_rows(texts: Sequence[str]) -> Iterator[list[str]]:
@@ -103,5 +103,7 @@ def _ends_the_song(rows: list[str]) -> bool:
     if opens_a_turn(rows[0]) or (_NOTE.match(rows[0]) and rows[0].strip(_NOTES)):
         return True
     closed_later = any(_NOTE.search(row[1:]) and not _NOTE.match(row) for row in rows)
-    is_a_sentence = not rows[0][:1].islower() and any(map(_SENTENCE_END.search, rows))
+    is_a_sentence = not rows[0][:1].islower() and any(
+        ends_sentence(row) and not row.endswith(("..", "…")) for row in rows
+    )
     return is_a_sentence and not closed_later

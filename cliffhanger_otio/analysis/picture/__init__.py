@@ -1,0 +1,1 @@
+"""Shots, key frames, fingerprints, and what a picture shows."""

@@ -1,0 +1,1 @@
+"""An episode's lines, from subtitles or from speech recognition."""

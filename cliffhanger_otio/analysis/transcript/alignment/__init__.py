@@ -1,0 +1,1 @@
+"""Fitting subtitles to the speech that is heard."""

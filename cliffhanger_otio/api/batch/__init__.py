@@ -1,0 +1,1 @@
+"""Drafting a whole folder of episodes."""

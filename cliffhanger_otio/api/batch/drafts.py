@@ -1,0 +1,240 @@
+"""Drafting each episode of a season, and knowing which of them an earlier run has done."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ... import export
+from ...analysis.episode import Episode
+from ...core.cache import digest, file_identity
+from ...core.errors import CliffhangerError
+from ...core.progress import log
+from ...edit.assemble import assemble
+from ...edit.cut import Clip, Cut
+from ...edit.linking import linked_source
+from ...edit.options import CutOptions, LinkOptions
+from ...edit.ranking import Ranking, Segment
+from ...inserts.neighbours import on_either_side
+from ...media.folders.companions import is_video, subtitle_offers
+from ...media.folders.names import programme_name
+from ..rank import Ranker
+from .ledger import Ledger
+from .scored import Scored, ScoredEpisodes
+from .season import Moment, Outcome
+
+SUMMARY, BEST = "summary", "season-best"
+
+_FARTHEST_NEIGHBOUR = 8
+_RENDERED = (".mp4", ".html")
+
+
+class Draft(NamedTuple):
+    outcome: Outcome
+    key: str = ""
+    """Changes with the episode's content, the settings and the cut."""
+    linked: Path | None = None
+    """The episode's video, or its master."""
+
+    def key_of(self, suffix: str) -> str:
+        """A timeline holds only facts about a master, but a preview holds its pictures."""
+        is_from_master = self.linked != self.outcome.source and suffix in _RENDERED
+        if self.linked and is_from_master:
+            return digest(self.key, file_identity(self.linked))
+        return self.key
+
+
+@dataclass(frozen=True)
+class Plan:
+    episode: Path
+    outputs: tuple[Path, ...]
+    unasked: tuple[Path, ...]
+    """Where the formats would be that this run does not write."""
+    state: str
+    """Changes whenever the episode or its subtitles may have, and is quick to take."""
+
+
+def plan_episodes(episodes: Sequence[Path], output: Path, suffixes: Sequence[str]) -> list[Plan]:
+    videos = filter(is_video, episodes)
+    names = Counter([SUMMARY, BEST, *(video.stem.casefold() for video in videos)])
+    plans = []
+    for episode in episodes:
+        name = episode.stem if names[episode.stem.casefold()] == 1 else episode.name
+        paths = {s: output / f"{name}{s}" for s in export.SUFFIXES if is_video(episode)}
+        outputs = tuple(paths.pop(suffix) for suffix in suffixes if is_video(episode))
+        offered = (offer.place for offer in subtitle_offers(episode))
+        files = [episode, *(place for place in offered if isinstance(place, Path))]
+        plans.append(Plan(episode, outputs, tuple(paths.values()), digest(*map(_state, files))))
+    return plans
+
+
+def _state(path: Path) -> tuple[object, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return (str(path),)
+    return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeasonDrafts:
+    """An episode is looked at again when a file behind it was touched, and written if it differs.
+
+    Episodes go by their place in `plans`.
+    """
+
+    plans: Sequence[Plan]
+    ranker: Ranker
+    cut: CutOptions
+    link: LinkOptions
+    settings_key: str
+    ledger: Ledger
+    done: dict[int, Draft] = field(default_factory=dict)
+
+    def recall(self) -> list[int]:
+        """Take over what earlier runs have done, and return the episodes that are left."""
+        for place in range(len(self.plans)):
+            with suppress(KeyError, TypeError, ValueError, OSError):  # No record, or a broken one.
+                if draft := self._recalled(place):
+                    self._settle(place, draft)
+        return [place for place in range(len(self.plans)) if place not in self.done]
+
+    def needed_for(self, places: Sequence[int]) -> list[Path]:
+        """The episodes themselves, and the neighbours that show their recaps and titles."""
+        near = {place + step for place in places for step in (-1, 0, 1)}
+        return [plan.episode for place, plan in enumerate(self.plans) if place in near]
+
+    def draft(self, place: int, scored: ScoredEpisodes) -> Outcome:
+        plan = self.plans[place]
+        result = scored[plan.episode]
+        try:
+            if isinstance(result, str):
+                raise CliffhangerError(result)
+            draft = self._draft(place, result, scored)
+        except (CliffhangerError, OSError) as error:
+            log.warning("%s", error)
+            draft = Draft(Outcome(source=plan.episode, status="failed", error=str(error)))
+            for path in plan.outputs:
+                self.ledger.set_aside(path)
+        scored.keep_only(p.episode for p in self.plans[self._span_around(place)])
+        self._settle(place, draft)
+        return draft.outcome
+
+    def _recalled(self, place: int) -> Draft | None:
+        plan = self.plans[place]
+        notes = self.ledger.recall(plan.episode)
+        linked = Path(notes["linked"]) if notes["linked"] else None
+        if notes["state"] != self._state(place, notes["reach"], linked and _state(linked)):
+            return None
+        outcome = replace(Outcome.from_json(notes["outcome"]), outputs=plan.outputs)
+        draft = Draft(outcome, notes["key"], linked)
+        is_whole = all(self.ledger.holds(path, draft.key_of(path.suffix)) for path in plan.outputs)
+        return draft if is_whole else None
+
+    def _state(self, place: int, reach: Sequence[int], linked_state: object) -> str:
+        """Of all that an episode's draft was made from, out to `reach` places on each side."""
+        before, after = reach
+        near = self.plans[max(0, place - before) : place + after + 1]
+        # The names just beyond decide how far it reaches.
+        names = [p.episode.name for p in self.plans[max(0, place - before - 1) : place + after + 2]]
+        return digest(self.settings_key, [plan.state for plan in near], names, linked_state)
+
+    def _draft(self, place: int, own: Scored, scored: ScoredEpisodes) -> Draft:
+        plan, episode = self.plans[place], own.episode
+        sides = [list(self._outward(place, step, episode, scored)) for step in (-1, 1)]
+        consulted = [result for side in sides for result in side]
+        neighbours = [result.episode for result in consulted if isinstance(result, Scored)]
+        ranking = self.ranker.rank(episode, own.scores, neighbours)
+        if episode.source is None:
+            draft, linked_state = Draft(_outcome(ranking, ranking.segments)), None
+        else:
+            source = linked_source(episode.source, self.link)
+            linked_state = _state(source.path)
+            cut = assemble(episode.path.stem, [ranking], [source], self.cut)
+            key = digest(self.settings_key, episode.key, replace(cut, curves=()))
+            draft = self._write(plan, Draft(_outcome(ranking, cut.moments), key, source.path), cut)
+        if not draft.outcome.error and len(neighbours) == len(consulted):
+            reach = list(map(len, sides))
+            self.ledger.remember(
+                plan.episode,
+                state=self._state(place, reach, linked_state),
+                reach=reach,
+                key=draft.key,
+                linked=draft.linked and str(draft.linked),
+                outcome=draft.outcome.to_json(),
+            )
+        return draft
+
+    def _outward(
+        self, place: int, step: int, episode: Episode, scored: ScoredEpisodes
+    ) -> Iterator[Scored | str]:
+        """What lies on one side of an episode, out to the last version of its true neighbour."""
+        neighbour = None
+        for other in range(place + step, place + step * (_FARTHEST_NEIGHBOUR + 1), step):
+            if not 0 <= other < len(self.plans):
+                return
+            path = self.plans[other].episode
+            if neighbour not in (None, programme_name(path)):
+                return
+            yield (result := scored[path])
+            if neighbour is None and _is_neighbour(result, episode):
+                neighbour = programme_name(path)
+
+    def _span_around(self, place: int) -> slice:
+        return slice(max(0, place - _FARTHEST_NEIGHBOUR), place + _FARTHEST_NEIGHBOUR + 1)
+
+    def _write(self, plan: Plan, draft: Draft, cut: Cut) -> Draft:
+        """Each format that can be written is."""
+        errors = {}
+        for path in plan.outputs:
+            try:
+                self.ledger.write(path, draft.key_of(path.suffix), partial(export.write, cut))
+            except CliffhangerError as error:
+                log.warning("%s", error)
+                errors[path] = str(error)
+                self.ledger.set_aside(path)
+        outcome = replace(draft.outcome, outputs=tuple(p for p in plan.outputs if p not in errors))
+        if errors:
+            outcome = replace(outcome, status="failed", error=" ".join(errors.values()))
+        return draft._replace(outcome=outcome)
+
+    def _settle(self, place: int, draft: Draft) -> None:
+        self.done[place] = draft
+        for path in filter(self.ledger.has_written, self.plans[place].unasked):
+            if not self.ledger.holds(path, draft.key_of(path.suffix)):
+                warn_of_earlier_format(path)
+
+
+def warn_of_earlier_format(path: Path) -> None:
+    message = "%s: this is from an earlier run, and is out of date. Add --format %s to renew it."
+    log.warning(message, path, path.suffix[1:])
+
+
+def _is_neighbour(other: Scored | str, episode: Episode) -> bool:
+    """A file that cannot be read is none, and nor is another version of the episode."""
+    return isinstance(other, Scored) and any(on_either_side(episode, [other.episode]))
+
+
+def _outcome(ranking: Ranking, picks: Sequence[Segment | Clip]) -> Outcome:
+    episode = ranking.episode
+    found = [
+        Moment(
+            rank=pick.rank or 0,
+            span=pick.span,
+            timecode=episode.clock.timecode(pick.span.start),
+            score=round(pick.score or 0, 6),
+            text=pick.text,
+            reasons=pick.reasons,
+            spoiler=ranking.segment(pick.rank or 1).spoiler,
+        )
+        for pick in picks
+    ]
+    return Outcome(
+        source=episode.path,
+        status="drafted" if episode.source else "no video",
+        frames=episode.frames,
+        moments=tuple(sorted(found, key=lambda moment: moment.rank)),
+    )

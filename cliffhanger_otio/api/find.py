@@ -1,0 +1,95 @@
+"""Searching episodes by description or dialogue."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from .. import export
+from ..analysis.episode import AnalysisOptions, Episode
+from ..core.errors import InputError
+from ..core.progress import log
+from ..edit.assemble import reel
+from ..edit.linking import complete_link
+from ..edit.material import intact_frames
+from ..edit.options import LinkOptions, RankOptions
+from ..edit.ranking import Segment
+from ..edit.relevance import check_query, relevance
+from ..edit.segments import find_candidates
+from .checking import check_link
+from .draft import check_targets, linked_videos
+from .rank import Paths, as_paths, open_all
+
+_WEAKEST, _WEAKEST_OF_BEST = 0.2, 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit(Segment):
+    """Its `reasons` say what matched: `picture`, `dialogue` or both."""
+
+    episode: Episode
+
+
+def find(
+    query: str,
+    episodes: Paths,
+    outputs: Paths = (),
+    *,
+    top: int = 10,
+    link: LinkOptions | None = None,
+    options: AnalysisOptions | None = None,
+    force: bool = False,
+) -> list[Hit]:
+    """The moments that best answer a query. Each output is a timeline of them, best first."""
+    link, options, ranking = (
+        link or LinkOptions(),
+        options or AnalysisOptions(),
+        RankOptions(top=top),
+    )
+    check_query(query)
+    distinct = {path.resolve(): path for path in as_paths(episodes)}.values()
+    targets, inputs = as_paths(outputs), open_all(distinct, options)
+    if not targets and link != LinkOptions():
+        raise InputError("--master and --remap are for a timeline. Name one with -o.")
+    linked = linked_videos(inputs, link) if targets else []
+    if targets:
+        check_targets(targets, inputs, linked, force=force)
+        check_link(link, [target.suffix.lower() for target in targets])
+    hits: list[Hit] = []
+    for opened in inputs:
+        hits += _search(opened.analyse(), query, ranking, options.device)
+        hits = sorted(hits, key=lambda hit: -hit.score)[:top]
+    hits = [
+        replace(hit, rank=rank)
+        for rank, hit in enumerate(hits, 1)
+        if hit.score >= _WEAKEST_OF_BEST * hits[0].score
+    ]
+    if not hits:
+        log.warning("Nothing matches %r.%s", query, " Nothing was written." if targets else "")
+    elif targets:
+        started = {opened.path: source for opened, source in zip(inputs, linked, strict=True)}
+        analysed = {hit.episode.path: hit.episode.source for hit in hits if hit.episode.source}
+        sources = {path: complete_link(started[path], s, link) for path, s in analysed.items()}
+        clips = [hit.clip(sources[hit.episode.path]) for hit in hits]
+        for target in targets:
+            export.write(reel(target.stem, clips, like=clips[0].source), target)
+    return hits
+
+
+def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> Iterator[Hit]:
+    streams = relevance(episode, query, device=device)
+    fused = streams.pop("fused")
+    intact = intact_frames(episode)
+    found = find_candidates(episode, fused, [intact], intact, ranking, least_flash_s=0)
+    pictured: set[int] = set()
+    for candidate in found.candidates:
+        if candidate.score < _WEAKEST:
+            break
+        span, score = candidate.span, candidate.score
+        matched = tuple(n for n, values in streams.items() if values[span.slice].max() >= score / 2)
+        if episode.footage and matched == ("picture",):  # One hit for a shot, however long.
+            shot = int(episode.footage.shot_of_frame[(span.start + span.end) // 2])
+            if shot in pictured:
+                continue
+            pictured.add(shot)
+        yield Hit(
+            episode=episode, rank=0, span=span, score=score, text=candidate.text, reasons=matched
+        )

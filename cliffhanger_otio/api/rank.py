@@ -1,0 +1,145 @@
+"""Ranking episodes."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from pathlib import Path
+
+from ..analysis.analyse import Opened, analyse, check_options_apply, open_input
+from ..analysis.episode import AnalysisOptions, Episode
+from ..analysis.genre import load_genre_model
+from ..core.errors import InputError
+from ..core.files import PathLike, absolute
+from ..core.progress import log
+from ..core.spans import runs, to_mask
+from ..edit.material import included_frames
+from ..edit.notices import tell_of_leaving_out
+from ..edit.options import RankOptions
+from ..edit.ranking import Ranking, rank_segments
+from ..edit.relevance import check_query
+from ..inserts.find import Insert, find_inserts
+from ..media.folders.companions import find_episodes
+from ..media.folders.names import (
+    episode_order,
+    on_each_side,
+    programme_name,
+    subtitle_tags,
+    tagged_language,
+)
+from ..media.subtitles.choice import spoken_language, subtitle_file
+from ..scoring.model import load_model
+from ..scoring.score import score
+from ..scoring.scores import Scores
+from .checking import checked_ranking
+
+Paths = PathLike | Iterable[PathLike]
+
+_CANDIDATES_EACH_SIDE = 3
+"""The nearest may turn out to be the same episode under another name."""
+
+
+def rank(
+    episode: PathLike, *, ranking: RankOptions | None = None, options: AnalysisOptions | None = None
+) -> Ranking:
+    """Rank the segments of a video, or of a subtitle file alone."""
+    return next(rank_each([episode], ranking=ranking, options=options))
+
+
+def rank_each(
+    episodes: Paths, *, ranking: RankOptions | None = None, options: AnalysisOptions | None = None
+) -> Iterator[Ranking]:
+    """Rank several, in order. Each is compared with its neighbours, to find recaps and titles."""
+    options = options or AnalysisOptions()
+    inputs = open_all(episodes, options)
+    return Ranker(checked_ranking(ranking or RankOptions(), inputs), options).rank_all(inputs)
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [absolute(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def open_all(episodes: Paths, options: AnalysisOptions) -> list[Opened]:
+    """Check every input before any long work starts."""
+    paths = as_paths(episodes)
+    if not paths:
+        raise InputError("No episode was given. Name a video.")
+    if options.subtitles and len(paths) > 1:
+        raise InputError(
+            f"{options.subtitles}: one subtitle file cannot serve several episodes. "
+            "Put each episode's subtitles beside it, under its name."
+        )
+    inputs = [open_input(path, options) for path in paths]
+    check_options_apply(paths, options)
+    return inputs
+
+
+class Ranker:
+    """The models and settings that all the episodes of one job share."""
+
+    def __init__(self, ranking: RankOptions | None, options: AnalysisOptions) -> None:
+        self._ranking = ranking = ranking or RankOptions()
+        self._options = options
+        if ranking.about is not None:
+            check_query(ranking.about)
+        self._model = load_model(absolute(ranking.model) if ranking.model else None)
+        self._genres = load_genre_model(absolute(ranking.genres)) if ranking.genres else None
+
+    @property
+    def files(self) -> list[Path]:
+        return [absolute(path) for path in (self._ranking.model, self._ranking.genres) if path]
+
+    def rank_all(self, inputs: Sequence[Opened]) -> Iterator[Ranking]:
+        episodes = [opened.analyse() for opened in inputs]
+        neighbours = episodes if len(episodes) > 1 else _neighbours_by_subtitles(inputs[0])
+        for episode in episodes:
+            yield self.rank(episode, self.score(episode), neighbours)
+
+    def score(self, episode: Episode) -> Scores:
+        return score(episode, self._model, device=self._options.device)
+
+    def rank(self, episode: Episode, scores: Scores, neighbours: Sequence[Episode]) -> Ranking:
+        inserts = find_inserts(episode, neighbours)
+        self._report(episode, inserts)
+        return rank_segments(
+            episode,
+            scores,
+            self._ranking,
+            inserts=[insert.span for insert in inserts],
+            genres=self._genres,
+            device=self._options.device,
+        )
+
+    def _report(self, episode: Episode, inserts: Sequence[Insert]) -> None:
+        included = included_frames(episode, self._ranking)
+        for span, kind in inserts:
+            for left_out in runs(to_mask([span], episode.frames) & ~included):
+                tell_of_leaving_out(episode, left_out, kind)
+
+
+def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:
+    """The numbered episodes on either side in its folder, as far as their subtitles tell."""
+    try:
+        paths = find_episodes(opened.path.parent, language=opened.options.language, quiet=True)
+    except InputError:  # A file can be readable in a folder that is not.
+        return []
+    series = episode_order(opened.path)[0]
+    sides = on_each_side(opened.path, (path for path in paths if episode_order(path)[0] == series))
+    found: list[Episode] = []
+    for side in sides:
+        for _, versions in islice(groupby(side, programme_name), _CANDIDATES_EACH_SIDE):
+            found += islice(_read_like(opened, versions), 1)
+    return found
+
+
+def _read_like(opened: Opened, episodes: Iterable[Path]) -> Iterator[Episode]:
+    """The dialogue of each episode that has a subtitle file in the language of `opened`."""
+    own = subtitle_tags(opened.transcript.path) if opened.transcript else []
+    language = tagged_language(own) or opened.options.language
+    spoken = spoken_language(opened.source) if opened.source else None
+    for episode in episodes:
+        if subtitles := subtitle_file(episode, language, spoken):
+            try:
+                yield replace(analyse(subtitles), path=episode)
+            except InputError as error:
+                log.warning("Not compared with %s: %s", opened.path.name, error)

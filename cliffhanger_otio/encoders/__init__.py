@@ -1,0 +1,1 @@
+"""The pretrained networks: the hub, devices, and a module for each."""

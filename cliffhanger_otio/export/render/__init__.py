@@ -1,0 +1,1 @@
+"""Pictures and sound, decoded from the episodes."""

@@ -1,0 +1,1 @@
+"""The formats that an NLE or a spreadsheet opens."""

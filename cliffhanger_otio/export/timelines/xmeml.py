@@ -1,0 +1,202 @@
+"""Final Cut Pro 7 XML, in the dialect that Premiere writes and that Resolve also reads."""
+
+import itertools
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
+
+from ...core.timecode import Clock, nominal
+from ...edit.cut import Cut, Placed
+from ...media.source import Source
+from ..text import file_name
+from ..tracks import TRACK_TYPES, Layer, SoundTrack, layers, upright_raster
+from .xml_writing import add, add_fields, host_and_path, save, timecode_format
+
+# The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.
+_PIXEL_SHAPES = {
+    Fraction(1): ("square", False),
+    Fraction(10, 11): ("NTSC-601", False),
+    Fraction(40, 33): ("NTSC-601", True),
+    Fraction(59, 54): ("PAL-601", False),
+    Fraction(118, 81): ("PAL-601", True),
+    Fraction(4, 3): ("HD-(1440x1080)", False),
+    Fraction(3, 2): ("HD-(1280x1080)", False),
+}
+_SHAPE_TOLERANCE = 0.03
+"""SD pixels are stated for 704 or for 720 of them to a line, which is 2.4% apart."""
+
+
+@dataclass(frozen=True)
+class _Item:
+    """A clip item, and its address for links. Indexes count from one."""
+
+    element: Element
+    media_type: str
+    track_index: int
+    clip_index: int
+    group_index: int | None = None
+
+
+def write(cut: Cut, path: Path) -> None:
+    root = Element("xmeml", version="4")
+    sequence = add(root, "sequence", id="sequence-1", explodedTracks="true")
+    add_fields(sequence, name=cut.name, duration=cut.frames)
+    _add_rate(sequence, cut.format.rate)
+    media = _Media(add(sequence, "media"), cut.format)
+    for layer in layers(cut, kept_together=(1, 2)):
+        media.add_layer(layer)
+    _add_timecode(sequence, cut.clock)
+    for marker in cut.markers:
+        span = {"in": marker.span.start, "out": marker.span.end}
+        add_fields(add(sequence, "marker"), comment=marker.note, name=marker.name, **span)
+    save(root, path)
+
+
+class _Media:
+    """The sequence's tracks, which number their items and describe each file once."""
+
+    def __init__(self, media: Element, first: Source) -> None:
+        self._rate = first.rate
+        self._files: dict[Source, int] = {}
+        self._items = 0
+        self._video, self._audio = add(media, "video"), add(media, "audio")
+        _add_picture_format(add(self._video, "format"), first)
+        add(self._audio, "numOutputChannels", 2)
+        _add_sound_format(add(self._audio, "format"), 48000)
+
+    def add_layer(self, layer: Layer) -> None:
+        linked: dict[int, list[_Item]] = defaultdict(list)
+        track = add(self._video, "track")
+        number = len(self._video.findall("track"))
+        for position, placed in enumerate(layer.pictures):
+            element = self._add_item(track, placed, enabled=layer.enabled)
+            linked[position].append(_Item(element, "video", number, position + 1))
+        add_fields(track, enabled=layer.enabled, locked=False)
+        for group, sound in enumerate(layer.sound, 1):
+            for side in range(sound.channel_count):
+                for position, item in self._add_channel(layer, sound, side, group).items():
+                    linked[position].append(item)
+        for items in linked.values():
+            _link(items)
+
+    def _add_channel(
+        self, layer: Layer, sound: SoundTrack, side: int, group: int
+    ) -> dict[int, _Item]:
+        """One track for one channel: Premiere joins an exploded pair into a stereo track."""
+        kind = TRACK_TYPES[sound.channel_count]
+        track = add(
+            self._audio,
+            "track",
+            currentExplodedTrackIndex=side,
+            totalExplodedTrackCount=sound.channel_count,
+            premiereTrackType=kind,
+        )
+        number = len(self._audio.findall("track"))
+        items = {}
+        for index, (position, channels) in enumerate(sound.clips.items(), 1):
+            element = self._add_item(track, layer.pictures[position], enabled=layer.enabled)
+            element.set("premiereChannelType", kind.lower())
+            channel = channels.in_file[side] + 1
+            add_fields(add(element, "sourcetrack"), mediatype="audio", trackindex=channel)
+            items[position] = _Item(element, "audio", number, index, group)
+        add_fields(track, enabled=layer.enabled, locked=False)
+        if sound.channel_count > 1:
+            add(track, "outputchannelindex", side + 1)
+        return items
+
+    def _add_item(self, track: Element, placed: Placed, *, enabled: bool) -> Element:
+        source, record = placed.clip.source, placed.record
+        described = source in self._files
+        number = self._files.setdefault(source, len(self._files) + 1)
+        # Importers count `in` at the sequence's rate. Rounding up never shows the frame before.
+        scale = self._rate / source.rate
+        duration = max(record.frames, int(source.frames * scale))
+        first = min(math.ceil(placed.clip.span.start * scale), duration - record.frames)
+        self._items += 1
+        item = add(track, "clipitem", id=f"clipitem-{self._items}")
+        add_fields(item, masterclipid=f"masterclip-{number}", name=file_name(source))
+        add_fields(item, enabled=enabled, duration=duration)
+        _add_rate(item, self._rate)
+        add_fields(item, start=record.start, end=record.end)
+        add_fields(item, **{"in": first, "out": first + record.frames})
+        file = add(item, "file", id=f"file-{number}")
+        if not described:
+            _describe_file(file, source)
+        return item
+
+
+def _link(items: list[_Item]) -> None:
+    """Each item names all of them, itself included."""
+    if len(items) == 1:
+        return
+    for item in items:
+        for other in items:
+            link = add(item.element, "link")
+            add_fields(link, linkclipref=other.element.get("id"), mediatype=other.media_type)
+            add_fields(link, trackindex=other.track_index, clipindex=other.clip_index)
+            if other.group_index:
+                add(link, "groupindex", other.group_index)
+
+
+def _describe_file(file: Element, source: Source) -> None:
+    add_fields(file, name=file_name(source), pathurl=_url(source))
+    _add_rate(file, source.rate)
+    add(file, "duration", source.frames)
+    timecode = _add_timecode(file, source.clock)
+    if source.reel:
+        add(add(timecode, "reel"), "name", source.reel)
+    media = add(file, "media")
+    _add_picture_format(add(media, "video"), source)
+    _describe_sound(media, source)
+
+
+def _describe_sound(media: Element, source: Source) -> None:
+    """An element for each of the file's tracks: Premiere relinks only to the same layout."""
+    is_plain_stereo = [track.channels for track in source.audio] == [2]
+    numbers = itertools.count(1)
+    for track in source.audio:
+        audio = add(media, "audio")
+        _add_sound_format(audio, track.sample_rate)
+        add(audio, "channelcount", track.channels)
+        if not is_plain_stereo:
+            for number in itertools.islice(numbers, track.channels):
+                add(add(audio, "audiochannel"), "sourcechannel", number)
+
+
+def _url(source: Source) -> str:
+    """Premiere's form. Letters outside ASCII stay, since Resolve may not decode their escapes."""
+    host, path = host_and_path(source)
+    escaped = "".join(c if c.isprintable() and not c.isascii() else quote(c) for c in path)
+    return f"file://{quote(host) or 'localhost'}{escaped.replace('%3A', '%3a')}"
+
+
+def _add_rate(parent: Element, rate: Fraction) -> None:
+    add_fields(add(parent, "rate"), timebase=nominal(rate), ntsc=rate != nominal(rate))
+
+
+def _add_timecode(parent: Element, clock: Clock) -> Element:
+    timecode = add(parent, "timecode")
+    _add_rate(timecode, clock.rate)
+    add_fields(timecode, string=clock.timecode(0), frame=clock.start_frame)
+    add(timecode, "displayformat", timecode_format(clock))
+    return timecode
+
+
+def _add_picture_format(parent: Element, source: Source) -> None:
+    size, pixel_aspect = upright_raster(source)
+    shape = min(_PIXEL_SHAPES, key=lambda named: abs(named - pixel_aspect))
+    if abs(shape / pixel_aspect - 1) > _SHAPE_TOLERANCE:
+        size, shape = source.display_size, Fraction(1)
+    name, widescreen = _PIXEL_SHAPES[shape]
+    picture = add(parent, "samplecharacteristics")
+    _add_rate(picture, source.rate)
+    add_fields(picture, width=size[0], height=size[1], anamorphic=widescreen, pixelaspectratio=name)
+    add(picture, "fielddominance", source.field_order.replace("progressive", "none"))
+
+
+def _add_sound_format(parent: Element, sample_rate: int) -> None:
+    add_fields(add(parent, "samplecharacteristics"), depth=16, samplerate=sample_rate)

@@ -1,1 +1,0 @@
-"""Promos, timelines and pick lists, traced back to the episode."""

@@ -1,0 +1,1 @@
+"""Which files in a folder belong together, by their names."""

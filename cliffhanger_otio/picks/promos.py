@@ -1,0 +1,101 @@
+"""The frames of an episode that one file picks: a timeline, a table, a promo or its subtitles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ..analysis.episode import SUBTITLE_CLOCK, Episode
+from ..core.errors import InputError
+from ..core.progress import log
+from ..core.spans import Mask, runs
+from ..core.timecode import Span
+from ..matching.by_picture.trace import trace
+from ..matching.by_words import trace_dialogue
+from ..matching.match import Match, Reel
+from ..matching.quotes import cached_matches, pictures_key
+from ..media.folders.companions import is_subtitle, is_video
+from ..media.probe import probe
+from ..media.source import Source
+from ..media.subtitles import read_subtitles
+from . import readers
+from .omissions import briefly
+
+Form = Literal["list", "pictures", "words"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pick:
+    """Frames of the episode that a promo uses."""
+
+    span: Span
+    promo_span: Span | None = None
+    similarity: float | None = None
+    """Both as in a `Match`, and None for what a timeline or table lists."""
+
+    @classmethod
+    def of(cls, match: Match) -> "Pick":
+        return cls(span=match.span, promo_span=match.promo_span, similarity=match.similarity)
+
+
+def form_of(path: Path) -> Form | None:
+    """None for a kind of file that is not read."""
+    if path.suffix.lower() in readers.SUFFIXES:
+        return "list"
+    return "pictures" if is_video(path) else "words" if is_subtitle(path) else None
+
+
+def find_picks(
+    path: Path, episode: Episode, *, body: Mask | None = None, allow_truncated: bool = False
+) -> list[Pick]:
+    """In the file's order. What the episode has twice is taken from its `body`."""
+    if form_of(path) == "list":
+        return [Pick(span=span) for span in readers.read_picks(path, episode)]
+    if form_of(path) == "words":
+        return list(map(Pick.of, _by_words(path, episode, body)))
+    if episode.source is None:
+        raise InputError(
+            f"{path}: a video cannot be traced to subtitles alone. Give the episode's video, or "
+            "the promo's subtitles or timeline."
+        )
+    return trace_promo(episode.source, probe(path, allow_truncated=allow_truncated), body)
+
+
+def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[Pick]:
+    matches = _body_first(lambda allowed: trace_pictures(episode, promo, allowed), body)
+    return list(map(Pick.of, matches))
+
+
+def trace_pictures(
+    episode: Source, promo: Source, allowed: Mask | None, regions: Sequence[Span] | None = None
+) -> list[Match]:
+    """Cached under the two pictures, so that no change of sound or subtitles repeats it."""
+    videos = pictures_key(episode), pictures_key(promo)
+    return cached_matches(
+        (videos, None if allowed is None else runs(allowed), regions),
+        lambda: trace(Reel.of(episode), Reel.of(promo), allowed=allowed, regions=regions),
+    )
+
+
+def _by_words(path: Path, episode: Episode, body: Mask | None) -> list[Match]:
+    cues, rate = read_subtitles(path), SUBTITLE_CLOCK.rate
+    matches = _body_first(lambda some: trace_dialogue(episode, cues, rate, allowed=some), body)
+    traced = {match.promo_span for match in matches}
+    if lost := [f'"{cue.text}"' for cue in cues if matches and cue.span(rate) not in traced]:
+        log.warning("%s: not found in %s: %s.", path.name, episode.path.name, briefly(lost))
+    return list({match.span: match for match in matches}.values())
+
+
+def _body_first(find: Callable[[Mask | None], list[Match]], body: Mask | None) -> list[Match]:
+    """The matches in the body, and those outside it for which the body has nothing."""
+    if body is None or body.all():
+        return find(None)
+    inside = find(body)
+    outside = [
+        match
+        for match in find(None)
+        if not body[match.span.slice].all()
+        and 2 * sum(match.promo_span.overlap(m.promo_span) for m in inside)
+        < match.promo_span.frames
+    ]
+    return sorted(inside + outside, key=lambda match: match.promo_span)

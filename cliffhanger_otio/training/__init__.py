@@ -1,0 +1,1 @@
+"""Fitting and evaluating models, with the paper's recipe and baselines."""

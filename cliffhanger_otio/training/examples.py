@@ -1,0 +1,107 @@
+"""A labelled episode, ready to train on or to measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from ..analysis.genre import GenreModel, key_frame_genres
+from ..core.progress import task
+from ..core.spans import Floats, Ints, Mask
+from ..core.words import count_words
+from ..picks.season import LabelledEpisode
+from ..scoring.dialogue_units import TRACEABLE_WORDS
+from ..scoring.model import Recipe
+from ..scoring.streams import Inputs, default_inputs, paper_inputs
+from ..scoring.units import Units, span_means
+from .metrics import CUE_LIMITS_S, average_precision, frame_metrics, recall_at_tenth
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Example:
+    picked: Mask
+    body: Mask
+    inputs: Inputs
+    rate: float
+    cue_spans: Ints = field(default_factory=lambda: np.zeros((0, 2), dtype=np.int64))
+    long_cues: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
+    """Which cues have four words or more."""
+    key_frames: Units | None = None
+    """Each key frame's genres, over the frames that it stands for."""
+
+    @property
+    def frames(self) -> int:
+        return len(self.picked)
+
+    def measure(self, scores: Floats, threshold: float) -> dict[str, float]:
+        """Every figure for one score of each frame, over the episode's body."""
+        seen, picked = scores[self.body], self.picked[self.body]
+        return {
+            **frame_metrics(seen >= threshold, picked)._asdict(),
+            "average_precision": average_precision(seen, picked),
+            "recall_at_10": self.recall(scores),
+        }
+
+    def recall(self, scores: Floats, *, long_only: bool = False) -> float:
+        """Recall@10% among the cues. If no cue was picked, among the frames."""
+        counted = span_means(self.body, self.cue_spans) > 0.5
+        spans = self.cue_spans[counted & self.long_cues if long_only else counted]
+        shares = span_means(self.picked, spans)
+        if not shares.any():
+            picked = self.picked[self.body]
+            return recall_at_tenth(scores[self.body], np.ones(len(picked)), picked)
+        lengths_s = np.clip(np.diff(spans)[:, 0] / self.rate, *CUE_LIMITS_S)
+        return recall_at_tenth(span_means(scores, spans), lengths_s, shares)
+
+
+def prepare(
+    season: Sequence[LabelledEpisode],
+    recipe: Recipe = "default",
+    *,
+    genres: GenreModel | None = None,
+    device: str = "auto",
+) -> list[Example]:
+    examples = []
+    with task("Preparing the streams", len(season)) as advance:
+        for labelled in season:
+            examples.append(_example(labelled, recipe, genres, device))
+            advance(1)
+    return examples
+
+
+def folds(count: int, most: int = 5) -> Ints:
+    """For each episode, its fold. Neighbours share storylines, so a fold is a run of them."""
+    return np.arange(count) * min(most, count) // count
+
+
+def split(items: Sequence[Item], turn: float = 0.0) -> tuple[list[Item], list[Item], list[Item]]:
+    """Runs of 60%, 20% and 20% to train, validate and test on, starting `turn` of the way round."""
+    first, fifth = int(turn * len(items)), max(1, round(len(items) / 5))
+    turned = [*items[first:], *items[:first]]
+    return turned[: -2 * fifth], turned[-2 * fifth : -fifth], turned[-fifth:]
+
+
+def _example(
+    labelled: LabelledEpisode, recipe: Recipe, genres: GenreModel | None, device: str
+) -> Example:
+    episode, key_frames = labelled.episode, None
+    if recipe == "paper":
+        inputs = paper_inputs(episode, device=device)
+    else:
+        inputs = default_inputs(episode, genres=genres, device=device)
+    if footage := episode.footage:
+        keys, starts = np.unique(footage.key_of_frame, return_index=True)
+        spans = np.column_stack([starts, [*starts[1:], footage.frames]])
+        key_frames = Units(features=key_frame_genres(footage, genres)[keys], spans=spans)
+    return Example(
+        picked=labelled.picked,
+        body=labelled.body,
+        inputs=inputs,
+        rate=float(episode.rate),
+        cue_spans=np.array(episode.cue_spans, dtype=np.int64).reshape(-1, 2),
+        long_cues=np.array([count_words(c.text) >= TRACEABLE_WORDS for c in episode.cues], bool),
+        key_frames=key_frames,
+    )

@@ -1,0 +1,229 @@
+"""Nothing lost, nothing stale, nothing leaked."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.synthetic import numbered_video, write_srt
+
+import cliffhanger_otio
+from cliffhanger_otio.core import cache
+from cliffhanger_otio.core.files import absolute, atomic, remove_abandoned
+
+COMMAND = [sys.executable, "-m", "cliffhanger_otio"]
+RAW = ("-c:v", "rawvideo", "-pix_fmt", "uyvy422")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and counters")
+
+
+@pytest.fixture
+def episode(tmp_path, empty_cache):
+    write_srt(tmp_path / "ep.srt", [(1, 3, "Who let you in?"), (5, 7, "Nobody did.")])
+    return numbered_video(tmp_path / "ep.mov", 240, codec=RAW)
+
+
+def listing(cli, path):
+    result = cli("rank", path, "--json")
+    assert result.code == 0, result.err
+    return json.loads(result.out)
+
+
+def test_a_new_export_or_new_subtitles_under_the_same_name_are_read_again(cli, episode):
+    assert listing(cli, episode)["shots"] == [0, 60, 120, 180]
+    before = {path: path.stat() for path in (episode, episode.with_suffix(".srt"))}
+    numbered_video(episode, 240, codec=RAW, shot_frames=80)
+    write_srt(episode.with_suffix(".srt"), [(1, 3, "Who let him in?"), (5, 7, "Nobody did.")])
+    for path, status in before.items():
+        assert path.stat().st_size == status.st_size
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    listed = listing(cli, episode)
+    assert listed["shots"] == [0, 80, 160]
+    assert listed["cues"][0]["text"] == "Who let him in?"
+
+
+def test_only_new_content_is_analysed_again(cli, episode, empty_cache):
+    listing(cli, episode)
+    episode.chmod(0o600)
+    episode.touch()
+    listing(cli, episode)
+    listing(cli, shutil.copyfile(episode, episode.with_name("ep.copy.mov")))
+    assert len(list(empty_cache.glob("picture-*"))) == 1
+
+
+@pytest.mark.parametrize("size", [200_000, 9_000_000])
+def test_one_new_byte_counts_even_under_the_old_time(tmp_path, empty_cache, size):
+    path = tmp_path / "ep.mov"
+    path.write_bytes(bytes(size))
+    identity, status = cache.file_identity(path), path.stat()
+    path.chmod(0o600)
+    path.touch()
+    cache.check_unchanged(path, identity)
+    path.write_bytes(bytes(5000) + b"!" + bytes(size - 5001))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    with pytest.raises(cliffhanger_otio.InputError, match="changed while being read"):
+        cache.check_unchanged(path, identity)
+
+
+@linux_only
+def test_a_master_too_large_to_hash_is_known_after_a_rename_and_not_after_a_write(tmp_path):
+    path = tmp_path / "ep.mxf"
+    with path.open("wb") as file:
+        file.truncate(5 * 10**9)
+    os.utime(path, (0, 0))
+    identity = cache.file_identity(path)
+    path.chmod(0o600)
+    path = path.rename(tmp_path / "final.mxf")
+    assert cache.file_identity(path) == identity
+    with path.open("r+b") as file:
+        file.seek(5000)
+        file.write(b"!")
+    assert cache.file_identity(path) != identity
+
+
+@linux_only
+def test_a_cache_hit_reads_little_of_the_file(cli, episode):
+    def bytes_read():
+        return int(Path("/proc/self/io").read_text().split()[1])
+
+    numbered_video(episode, 240, codec=RAW, size=(640, 360))
+    listing(cli, episode)
+    before = bytes_read()
+    listing(cli, episode)
+    assert bytes_read() - before < episode.stat().st_size / 4
+
+
+@pytest.mark.parametrize("damage", ["emptied", "halved", "one byte"])
+def test_damaged_entries_are_made_again(cli, episode, empty_cache, damage):
+    expected = listing(cli, episode)
+    for entry in empty_cache.iterdir():
+        content = bytearray(entry.read_bytes())
+        content[len(content) // 2] ^= 0xFF
+        entry.write_bytes(content[: {"emptied": 0, "halved": len(content) // 2}.get(damage)])
+    assert listing(cli, episode) == expected
+
+
+def test_two_runs_at_once_and_a_kill_leave_the_right_result(cli, episode, empty_cache):
+    command = [*COMMAND, "rank", episode, "--json"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(3)]
+    while runs[0].poll() is None and not any(empty_cache.glob("fingerprints-*")):
+        time.sleep(0.005)
+    runs[0].kill()
+    _, first, second = (run.communicate()[0] for run in runs)
+    assert json.loads(first) == json.loads(second) == listing(cli, episode)
+    assert json.loads(first)["shots"] == [0, 60, 120, 180]
+
+
+@linux_only
+def test_a_full_disk_leaves_the_old_output_and_no_scraps(cli, episode, tmp_path):
+    output = tmp_path / "cut.otio"
+    assert cli("draft", episode, "-o", output).code == 0
+    before = output.read_bytes(), sorted(tmp_path.iterdir())
+    capped = ["sh", "-c", 'ulimit -f 2; exec "$@"', "-", *COMMAND]
+    done = subprocess.run([*capped, "draft", episode, "-o", output, "--force"], capture_output=True)
+    assert done.returncode == 1
+    assert b"cut.otio: cannot be written" in done.stderr
+    assert (output.read_bytes(), sorted(tmp_path.iterdir())) == before
+
+
+def test_a_cache_that_cannot_be_written_only_warns(cli, episode, empty_cache):
+    empty_cache.write_text("A file in the way.")
+    result = cli("rank", episode, "--json")
+    assert json.loads(result.out)["shots"] == [0, 60, 120, 180]
+    assert result.err.count("the cache cannot be written") == 1
+
+
+def test_the_cache_keeps_to_its_limit_and_clears_only_its_own(cli, empty_cache, monkeypatch):
+    monkeypatch.setenv("CLIFFHANGER_CACHE_GB", "0.0035")
+    for number in range(6):
+        cache.store("test", str(number), {"values": np.zeros(10**6, np.uint8)})
+        assert cache.fetch("test", "0")
+    assert [n for n in range(6) if cache.fetch("test", str(n))] == [0, 4, 5]
+    (empty_cache / "mine.npz").write_text("Not the cache's.")
+    assert json.loads(cli("cache", "--json").out)["files"] == 3
+    assert "0 files" in cli("cache", "clear").out
+    assert [path.name for path in empty_cache.iterdir()] == ["mine.npz"]
+
+
+def test_files_that_only_look_like_ours_are_never_deleted(cli, empty_cache, monkeypatch):
+    monkeypatch.setenv("CLIFFHANGER_CACHE_GB", "0")
+    empty_cache.mkdir()
+    names = {".ep07.mxf.partial", ".0123456789abcdef.partial", ".cliffhanger-notes.partial"}
+    names |= {"notes.cliffhanger-cache", ".cliffhanger-cache"}
+    for name in names:
+        (empty_cache / name).write_text("Someone's.")
+        os.utime(empty_cache / name, (0, 0))
+    cache.store("test", "0", {"values": np.zeros(1)})
+    assert "0 files" in cli("cache", "clear").out
+    assert {path.name for path in empty_cache.iterdir()} == names
+
+
+def test_a_dead_writer_s_scratch_file_goes_and_a_live_one_s_stays(tmp_path):
+    script = f"""
+import os, pathlib
+from cliffhanger_otio.core.files import atomic
+with atomic(pathlib.Path({str(tmp_path / "dead")!r})) as scratch:
+    scratch.touch()
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    with atomic(tmp_path / "live") as scratch:
+        scratch.touch()
+        os.utime(scratch, (0, 0))
+        assert len(list(tmp_path.iterdir())) == 2
+        remove_abandoned(tmp_path)
+        assert list(tmp_path.iterdir()) == [scratch]
+
+
+@linux_only
+def test_timelines_hold_paths_as_they_were_typed(cli, episode, tmp_path, monkeypatch):
+    (tmp_path / "volume/show").mkdir(parents=True)
+    drive = tmp_path / "drive"
+    drive.symlink_to(tmp_path / "volume/show")
+    episode.rename(drive / "ep.mov")
+    monkeypatch.chdir(drive)
+    monkeypatch.setenv("PWD", str(drive))
+    assert cli("draft", "ep.mov", "-o", "cut.otio").code == 0
+    timeline = (drive / "cut.otio").read_text()
+    assert "drive/ep.mov" in timeline and "volume" not in timeline
+    assert absolute("./a/../ep.mov") == drive / "ep.mov"
+    assert absolute("../other.mov") == tmp_path.resolve() / "volume/other.mov"
+
+
+def test_with_fetched_encoders_nothing_opens_a_connection(cli, episode, tmp_path):
+    assert cli("fetch", tmp_path / "encoders").code == 0
+    script = f"""
+import os, sys
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
+import cliffhanger_otio as cliffhanger
+cliffhanger.find("a door", {str(episode)!r})
+cliffhanger.draft({str(episode)!r})
+"""
+    suite = {
+        "CLIFFHANGER_ENCODERS": str(tmp_path / "encoders"),
+        "HF_HUB_CACHE": str(tmp_path / "none"),
+    }
+    for settings in (suite, {"CLIFFHANGER_CACHE": str(tmp_path / "other")}):
+        subprocess.run([sys.executable, "-c", script], env=os.environ | settings, check=True)
+    for path in (tmp_path / "encoders").rglob("*.safetensors"):
+        path.unlink()
+
+
+def test_imports_run_one_way():
+    stages = ["core", "media", "encoders", "analysis", "matching", "inserts", "picks"]
+    stages += ["scoring", "training", "edit", "export", "api", "cli"]
+    root = Path(cliffhanger_otio.__file__).parent
+    for place, stage in enumerate(stages):
+        for path in (root / stage).rglob("*.py"):
+            depth = len(path.relative_to(root).parts)
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom) and node.level == depth:
+                    names = [node.module] if node.module else [name.name for name in node.names]
+                    assert {name.split(".")[0] for name in names}.isdisjoint(stages[place + 1 :]), (
+                        path
+                    )

@@ -1,0 +1,170 @@
+import base64
+import io
+import re
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from support.cuts import HOSTILE, HOSTILE_AS_TEXT, clip, cut_of, whole_episode, written
+from support.synthetic import numbered_video, numbers_in, read_number
+
+from cliffhanger_otio.edit.cut import Curves
+from cliffhanger_otio.media.probe import probe
+
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+SNAPSHOT = """video => {
+    const canvas = Object.assign(document.createElement("canvas"), {width: 192, height: 108});
+    canvas.getContext("2d").drawImage(video, 0, 0, 192, 108);
+    return canvas.toDataURL();
+}"""
+
+
+def embedded(text, media_type):
+    return [base64.b64decode(data) for data in re.findall(rf"{media_type};base64,([\w+/=]+)", text)]
+
+
+def number_on(image):
+    return read_number(np.asarray(Image.open(io.BytesIO(image)).convert("RGB")))
+
+
+def numbers_played(page):
+    movies = []
+    for movie in embedded(page.read_text("utf-8"), "video/mp4"):
+        page.with_suffix(".mp4").write_bytes(movie)
+        movies.append(numbers_in(page.with_suffix(".mp4")))
+    return movies
+
+
+@pytest.fixture(scope="module")
+def review(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("secret-show")
+    episode = probe(numbered_video(folder / "ep01 & co.mp4", 200))
+    peak = np.zeros(200, np.float32)
+    peak[150] = 0.9
+    streams = {"fused": peak, "picture_shot": np.full(200, 0.3, np.float32)}
+    cut = cut_of(
+        clip(episode, 20, 40, rank=2, score=0.61, text="Who, me?", reasons=("a question", "loud")),
+        clip(episode, 140, 160, rank=1, score=0.9, text=HOSTILE, reasons=(HOSTILE,)),
+        name=HOSTILE,
+        runners_up=tuple(clip(episode, at, at + 10, rank=n) for n, at in [(3, 80), (4, 100)]),
+        curves=(Curves(episode, streams),),
+    )
+    return written(cut, folder / "review.html")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
+
+
+@pytest.fixture
+def page(browser, review):
+    """The page, which must raise no error, open no dialog and ask for nothing outside itself."""
+    page, faults = browser.new_page(offline=True), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda fault: faults.append(fault))
+    page.on("request", lambda request: request.url == review.as_uri() or faults.append(request))
+    page.goto(review.as_uri())
+    yield page
+    page.close()
+    assert faults == []
+
+
+def test_the_page_holds_the_right_frames_and_names_no_folder_or_host(review):
+    text = review.read_text("utf-8")
+    assert [number_on(jpeg) for jpeg in embedded(text, "image/jpeg")] == [30, 150, 85, 105]
+    assert numbers_played(review) == [
+        [*range(20, 40), *range(140, 160)],
+        [*range(80, 90), *range(100, 110)],
+    ]
+    assert "secret-show" not in text and "://" not in text
+    assert not any(b"secret-show" in movie for movie in embedded(text, "video/mp4"))
+
+
+def test_a_whole_episode_plays_only_its_marked_moments(tmp_path):
+    episode = probe(numbered_video(tmp_path / "ep.mp4", 200))
+    page = written(whole_episode(episode, [(20, 25), (150, 160)]), tmp_path / "review.html")
+    assert numbers_played(page) == [[*range(20, 25), *range(150, 160)]]
+    assert re.findall(r">(Line \d)<", page.read_text("utf-8")) == ["Line 1", "Line 2"]
+
+
+@pytest.mark.parametrize(
+    ("spans", "seconds_played"),
+    [
+        ([], 60),
+        ([(start, start + 40) for start in range(0, 400, 40)], 240),
+        ([(start, start + 4) for start in range(0, 340, 4)], 240),
+    ],
+)
+def test_the_movie_stays_short_however_much_is_marked(tmp_path, spans, seconds_played):
+    episode = probe(numbered_video(tmp_path / "ep.mp4", 400, rate=1, size=(64, 36), channels=()))
+    page = written(whole_episode(episode, spans), tmp_path / "review.html")
+    (played,) = numbers_played(page)
+    assert len(played) == seconds_played
+    assert len(embedded(page.read_text("utf-8"), "image/jpeg")) == max(1, len(spans))
+    assert "plays its first" in page.read_text("utf-8")
+
+
+def test_lines_reasons_and_scores_are_shown_as_text(page):
+    words = " ".join(HOSTILE_AS_TEXT.split())
+    assert page.title() == page.inner_text("h1") == words
+    assert page.locator(".line").all_inner_texts() == ["Who, me?", words]
+    assert page.locator(".reasons li").all_inner_texts() == ["a question", "loud", words]
+    assert page.locator(".label").all_inner_texts() == ["2", "1", "3", "4"]
+    expect(page.locator("#cut-1")).to_contain_text("Score 0.61 00:00:00:20 – 00:00:01:15")
+    widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
+    assert widths == [192] * 4
+
+
+def test_each_stream_has_a_curve_whose_peak_lies_under_its_clip(page):
+    names = page.locator(".trace p").all_inner_texts()
+    assert names == ["Overall\n0.00 to 0.90", "Picture shot\n0.30 to 0.30"]
+    points = [p.split(",") for p in page.locator("polyline").first.get_attribute("points").split()]
+    across = float(min(points, key=lambda point: float(point[1]))[0]) / 100
+    plot = page.locator("svg").first.bounding_box()
+    band = page.locator('.bands [href="#cut-2"]').bounding_box()
+    middle = band["x"] + band["width"] / 2
+    assert plot["x"] + across * plot["width"] == pytest.approx(middle, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("control", "card", "last_frame"),
+    [
+        ("#cut-1 .still", "cut-1", 39),
+        ('.bands [href="#spare-1"]', "spare-1", 89),
+        ("#cut .play-all", "cut-2", 159),
+    ],
+)
+def test_a_click_plays_to_the_last_frame_and_stops(page, control, card, last_frame):
+    page.click(control)
+    video = page.locator("video:visible")
+    for name, value in [("paused", True), ("seeking", False), ("readyState", 4)]:
+        expect(video).to_have_js_property(name, value, timeout=30_000)
+    assert video.evaluate("video => video.played.end(0) - video.played.start(0)") > 0.3
+    assert number_on(*embedded(video.evaluate(SNAPSHOT), "image/png")) == last_frame
+    expect(page.locator(".card.current")).to_have_id(card)
+
+
+def test_the_cut_can_be_played_again_after_a_runner_up(page):
+    page.click("#spare-1 .still")
+    expect(page.locator("#cut")).to_be_hidden()
+    page.get_by_role("button", name="Play the cut").click()
+    expect(page.locator("#cut video")).to_be_visible()
+    expect(page.locator("#cut video")).to_have_js_property("ended", True, timeout=30_000)
+
+
+@pytest.mark.parametrize("width", [360, 1440])
+def test_the_page_fits_a_phone_and_a_desk(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    expect(page.locator("#cut-1")).to_be_in_viewport()
