@@ -7,7 +7,7 @@ from ..analysis.analyse import Opened
 from ..core.errors import InputError
 from ..core.progress import log
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..edit.ranges import Extent
+from ..edit.usable.ranges import Extent
 from ..media.source import Source
 
 _TIMELINES = (".otio", ".xml", ".fcpxml")

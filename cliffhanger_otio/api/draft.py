@@ -8,11 +8,11 @@ from ..analysis.analyse import Opened
 from ..analysis.episode import AnalysisOptions
 from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
-from ..edit.assemble import assemble
+from ..edit.assembly.assemble import assemble
+from ..edit.assembly.selection import parse_ranks
 from ..edit.cut import Cut
-from ..edit.linking import check_remap, complete_link, start_link
+from ..edit.links.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..edit.selection import parse_ranks
 from ..media.folders.companions import companions, holds_picks, is_subtitle
 from ..media.source import Source
 from .checking import check_cut, check_link, checked_ranking

@@ -7,13 +7,13 @@ from .. import export
 from ..analysis.episode import AnalysisOptions, Episode
 from ..core.errors import InputError
 from ..core.progress import log
-from ..edit.assemble import reel
-from ..edit.linking import complete_link
-from ..edit.material import intact_frames
+from ..edit.assembly.assemble import reel
+from ..edit.candidates.search import find_candidates
+from ..edit.links.linking import complete_link
 from ..edit.options import LinkOptions, RankOptions
 from ..edit.ranking import Segment
-from ..edit.relevance import check_query, relevance
-from ..edit.segments import find_candidates
+from ..edit.ranking.relevance import check_query, relevance
+from ..edit.usable.material import intact_frames
 from .checking import check_link
 from .draft import check_targets, linked_videos
 from .rank import Paths, as_paths, open_all

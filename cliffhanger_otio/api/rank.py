@@ -13,11 +13,11 @@ from ..core.errors import InputError
 from ..core.files import PathLike, absolute
 from ..core.progress import log
 from ..core.spans import runs, to_mask
-from ..edit.material import included_frames
-from ..edit.notices import tell_of_leaving_out
 from ..edit.options import RankOptions
 from ..edit.ranking import Ranking, rank_segments
-from ..edit.relevance import check_query
+from ..edit.ranking.notices import tell_of_leaving_out
+from ..edit.ranking.relevance import check_query
+from ..edit.usable.material import included_frames
 from ..inserts.find import Insert, find_inserts
 from ..media.folders.companions import find_episodes
 from ..media.folders.names import (

@@ -16,7 +16,7 @@ from cliffhanger_otio.analysis.episode import Episode, Footage
 from cliffhanger_otio.analysis.picture.concepts import VECTORS
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.core.timecode import Clock
-from cliffhanger_otio.edit.assemble import assemble
+from cliffhanger_otio.edit.assembly.assemble import assemble
 from cliffhanger_otio.edit.ranking import rank_segments
 from cliffhanger_otio.media.source import Source
 from cliffhanger_otio.scoring.scores import Scores

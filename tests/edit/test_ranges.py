@@ -7,7 +7,7 @@ import pytest
 
 from cliffhanger_otio import InputError
 from cliffhanger_otio.core.timecode import Clock
-from cliffhanger_otio.edit.ranges import Extent
+from cliffhanger_otio.edit.usable.ranges import Extent
 
 
 def find(text, start, *, master=None, minutes=20, rate=Fraction(25)):

@@ -13,9 +13,9 @@ from ...analysis.episode import Episode
 from ...core.cache import digest, file_identity
 from ...core.errors import CliffhangerError
 from ...core.progress import log
-from ...edit.assemble import assemble
+from ...edit.assembly.assemble import assemble
 from ...edit.cut import Clip, Cut
-from ...edit.linking import linked_source
+from ...edit.links.linking import linked_source
 from ...edit.options import CutOptions, LinkOptions
 from ...edit.ranking import Ranking, Segment
 from ...inserts.neighbours import on_either_side

@@ -11,7 +11,7 @@ from ...core.cache import digest
 from ...core.errors import CliffhangerError
 from ...core.files import write_atomically
 from ...core.progress import log
-from ...edit.assemble import reel
+from ...edit.assembly.assemble import reel
 from ...edit.cut import Cut
 from ...edit.options import LinkOptions
 from .drafts import BEST, SUMMARY, Draft, warn_of_earlier_format

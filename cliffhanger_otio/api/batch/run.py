@@ -13,7 +13,7 @@ from ...core.cache import digest, file_identity
 from ...core.errors import CliffhangerError, InputError
 from ...core.files import PathLike, absolute, make_folder
 from ...core.progress import log, task
-from ...edit.linking import check_remap, start_link
+from ...edit.links.linking import check_remap, start_link
 from ...edit.options import CutOptions, LinkOptions, RankOptions
 from ...media.folders.companions import companions, find_episodes, is_video, passed_over
 from ..checking import check_cut, check_link, checked_ranking

@@ -15,10 +15,10 @@ from ...analysis.episode import AnalysisOptions
 from ...analysis.sound.dialogue_tracks import with_dialogue
 from ...core.timecode import Span
 from ...edit.cut import Clip
-from ...edit.linking import linked_source
+from ...edit.links.linking import linked_source
 from ...edit.options import LinkOptions
 from ...edit.ranking import Segment
-from ...edit.repeats import without_repeats
+from ...edit.usable.repeats import without_repeats
 from ...export.timelines.spreadsheet import literal
 
 _SEASON_CLIPS = 20

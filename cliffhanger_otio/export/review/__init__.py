@@ -11,7 +11,7 @@ from ...core.timecode import rate_name
 from ...edit.cut import Cut
 from ..text import one_line
 from .charts import charts
-from .reels import reels
+from .playlists import reels
 
 
 def write(cut: Cut, path: Path) -> None:

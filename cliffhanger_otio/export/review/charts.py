@@ -8,7 +8,7 @@ import numpy as np
 from ...core.spans import Floats
 from ...edit.cut import Curves
 from ...media.source import Source
-from .reels import Card, Reel
+from .playlists import Card, Reel
 
 _POINTS = 600
 _TICKS = 5

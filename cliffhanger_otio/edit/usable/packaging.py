@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..analysis.episode import Episode, Footage
-from ..core.spans import Floats, Ints, Mask, correlations, runs, to_mask
-from ..core.timecode import Span, to_frames
+from ...analysis.episode import Episode, Footage
+from ...core.spans import Floats, Ints, Mask, correlations, runs, to_mask
+from ...core.timecode import Span, to_frames
+from ..candidates.search import cues_starting_in
 from .material import is_still
 from .repeats import hash_distances, without_repeats
-from .segments import cues_starting_in
 
 _SHORTEST_GAP_S = 0.5
 _LONGEST_SLATE_S, _LONGEST_TEXTLESS_S = 40, 1800

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..analysis.episode import Episode
-from ..core.errors import InputError
-from ..core.spans import Mask, to_mask
-from ..core.timecode import Clock, Span, is_timecode
-from .options import RankOptions
+from ...analysis.episode import Episode
+from ...core.errors import InputError
+from ...core.spans import Mask, to_mask
+from ...core.timecode import Clock, Span, is_timecode
+from ..options import RankOptions
 
 _ENDLESS = 10**15
 _DRIFT, _DRIFT_FRAMES = 0.0011, 3

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..core.spans import Floats, Mask, runs
-from ..core.timecode import Span, to_frames
+from ...analysis.episode import Episode
+from ...core.spans import Floats, Mask, runs
+from ...core.timecode import Span, to_frames
+from ..options import RankOptions
+from ..usable.material import spoilers_from
 from .edges import FLASH_S, Edges, Room, Rules
-from .material import spoilers_from
-from .options import RankOptions
 
 _PIECE_S = 3
 """The length that a wordless clip aims at."""

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.errors import InputError
-from ..core.progress import log
-from ..core.spans import runs, to_mask
-from ..core.timecode import Span
-from .options import CutOptions
-from .ranking import Ranking
-from .repeats import without_repeats
-from .segments import Candidate
+from ...core.errors import InputError
+from ...core.progress import log
+from ...core.spans import runs, to_mask
+from ...core.timecode import Span
+from ..candidates.search import Candidate
+from ..options import CutOptions
+from ..ranking import Ranking
+from ..usable.repeats import without_repeats
 
 _CONSIDERED = 150
 _ALIKE, _IDENTICAL = 0.85, 0.96

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..core.timecode import Span, frames_at
-from .edges import Room
+from ...core.timecode import Span, frames_at
+from ..candidates.edges import Room
 from .selection import Pick
 
 _SOLVED_S = 90

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..analysis.genre import GENRES, GenreModel, shot_genres
-from ..core.progress import log
-from ..core.spans import Floats, Mask, moving_mean
-from ..core.timecode import Span, to_frames
-from ..media.source import Source
-from ..scoring.scores import Scores
-from .cut import Clip
-from .material import included_frames, intact_frames, skipped_frames, spoilers_from
+from ...analysis.episode import Episode
+from ...analysis.genre import GENRES, GenreModel, shot_genres
+from ...core.progress import log
+from ...core.spans import Floats, Mask, moving_mean
+from ...core.timecode import Span, to_frames
+from ...media.source import Source
+from ...scoring.scores import Scores
+from ..candidates.search import Candidate, find_candidates
+from ..cut import Clip
+from ..options import RankOptions
+from ..usable.material import included_frames, intact_frames, skipped_frames, spoilers_from
+from ..usable.programme import find_programme
+from ..usable.repeats import without_repeats, without_replays
 from .notices import tell_of_broken_rules, tell_of_lines_passed_over, tell_of_packaging
-from .options import RankOptions
-from .programme import find_programme
 from .reasons import Reasons
 from .relevance import relevance
-from .repeats import without_repeats, without_replays
-from .segments import Candidate, find_candidates
 
 _FEWEST, _MOST, _LARGEST_SHARE = 8, 12, 0.35
 _LEAN = 0.4

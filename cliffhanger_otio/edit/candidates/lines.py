@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..analysis.episode import Episode, Footage, Sound
-from ..analysis.sound.utterances import utterances
-from ..core.sentences import rebuild_sentences
-from ..core.spans import moving_mean, to_mask
-from ..core.timecode import Span, to_frames
+from ...analysis.episode import Episode, Footage, Sound
+from ...analysis.sound.utterances import utterances
+from ...core.sentences import rebuild_sentences
+from ...core.spans import moving_mean, to_mask
+from ...core.timecode import Span, to_frames
 
 _BREATH_S = 0.12
 _SHORTEST_PHRASE_S = 1.5

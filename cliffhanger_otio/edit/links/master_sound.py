@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.sound.dialogue_tracks import with_dialogue
-from ..core.cache import cached, digest, file_identity
-from ..core.progress import log
-from ..core.spans import Floats, correlations
-from ..core.timecode import Span, to_frames
-from ..media.seek import PLAYBACK_SAMPLE_RATE, read_sound, read_tracks
-from ..media.source import Source
+from ...analysis.sound.dialogue_tracks import with_dialogue
+from ...core.cache import cached, digest, file_identity
+from ...core.progress import log
+from ...core.spans import Floats, correlations
+from ...core.timecode import Span, to_frames
+from ...media.seek import PLAYBACK_SAMPLE_RATE, read_sound, read_tracks
+from ...media.source import Source
 
 _VERSION = 1
 _SAMPLES, _SAMPLE_S, _REACH_WITHOUT_SEEKING_S = 8, 3, 120

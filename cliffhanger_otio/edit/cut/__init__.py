@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Literal
 
-from ..core.spans import Floats
-from ..core.timecode import Clock, Span, frames_at
-from ..media.source import Source
+from ...core.spans import Floats
+from ...core.timecode import Clock, Span, frames_at
+from ...media.source import Source
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..analysis.episode import Episode, Footage
-from ..analysis.picture.concepts import chance_of
-from ..core.spans import Floats, Mask, moving_mean, runs, to_mask
-from ..core.timecode import Span, to_frames
-from .options import RankOptions
+from ...analysis.episode import Episode, Footage
+from ...analysis.picture.concepts import chance_of
+from ...core.spans import Floats, Mask, moving_mean, runs, to_mask
+from ...core.timecode import Span, to_frames
+from ..options import RankOptions
 from .ranges import Extent
 
 _FLAT_CONTRAST = 0.008

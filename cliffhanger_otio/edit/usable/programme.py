@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..core.spans import Mask, to_mask
-from ..core.timecode import Span
+from ...analysis.episode import Episode
+from ...core.spans import Mask, to_mask
+from ...core.timecode import Span
 from .material import bars, blank, cards, with_whole_credits
 from .packaging import between_packaging
 

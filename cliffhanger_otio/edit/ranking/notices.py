@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..core.progress import log
-from ..core.spans import Mask, runs, to_mask
-from ..core.timecode import Span, to_frames, to_seconds
-from .edges import Rules
-from .options import RankOptions
-from .programme import BARS, BLACK, CARDS, LINE_UP, TEXTLESS, Programme
-from .segments import Found
+from ...analysis.episode import Episode
+from ...core.progress import log
+from ...core.spans import Mask, runs, to_mask
+from ...core.timecode import Span, to_frames, to_seconds
+from ..candidates.edges import Rules
+from ..candidates.search import Found
+from ..options import RankOptions
+from ..usable.programme import BARS, BLACK, CARDS, LINE_UP, TEXTLESS, Programme
 
 _TIMES_NAMED = 3
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..core.errors import InputError
-from ..core.progress import log
-from ..core.timecode import Span, frames_at, nominal, to_frames
-from ..media.source import Source
-from .cut import Clip, Curves, Cut, Marker, Placed
+from ...core.errors import InputError
+from ...core.progress import log
+from ...core.timecode import Span, frames_at, nominal, to_frames
+from ...media.source import Source
+from ..cut import Clip, Curves, Cut, Marker, Placed
+from ..options import RUNNERS_UP, CutOptions
+from ..ranking import Ranking
 from .duration import fit
-from .options import RUNNERS_UP, CutOptions
-from .ranking import Ranking
 from .selection import Pick, shortlist
 
 _DEFAULT_HANDLES_S = 1

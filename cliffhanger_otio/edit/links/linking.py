@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
-from ..core.errors import InputError
-from ..core.files import absolute
-from ..core.progress import log
-from ..core.timecode import rate_name, to_frames
-from ..media.folders.companions import find_episodes, is_video
-from ..media.probe import probe
-from ..media.source import Source
+from ...core.errors import InputError
+from ...core.files import absolute
+from ...core.progress import log
+from ...core.timecode import rate_name, to_frames
+from ...media.folders.companions import find_episodes, is_video
+from ...media.probe import probe
+from ...media.source import Source
+from ..options import LinkOptions
 from .master_sound import with_dialogue_of
-from .options import LinkOptions
 
 _LENGTHS_DIFFER_S = 0.1
 _PROXY_SUFFIX = re.compile(r"[ ._-]proxy$", re.IGNORECASE)

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..core.spans import Ints, Mask, to_mask
-from ..core.timecode import Span, to_frames
+from ...analysis.episode import Episode
+from ...core.spans import Ints, Mask, to_mask
+from ...core.timecode import Span, to_frames
 from .lines import spoken_lines
 
 FLASH_S = 0.5

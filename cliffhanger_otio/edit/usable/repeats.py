@@ -6,10 +6,10 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.episode import Episode, Footage
-from ..core.spans import Ints, Mask
-from ..core.words import plain_words
-from .segments import Candidate
+from ...analysis.episode import Episode, Footage
+from ...core.spans import Ints, Mask
+from ...core.words import plain_words
+from ..candidates.search import Candidate
 
 _PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
 _SAME_BITS, _SAME_BRIGHTNESS = 2, 0.002

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..analysis.genre import GENRES
-from ..core.spans import Floats
-from ..core.timecode import Span, to_frames
-from ..scoring.prior import prior_features
-from ..scoring.scores import Scores
+from ...analysis.episode import Episode
+from ...analysis.genre import GENRES
+from ...core.spans import Floats
+from ...core.timecode import Span, to_frames
+from ...scoring.prior import prior_features
+from ...scoring.scores import Scores
 
 _STANDS_OUT = 0.9
 _CLEAR_MOOD = 0.7

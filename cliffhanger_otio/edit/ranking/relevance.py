@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..analysis.episode import Episode
-from ..core import cache
-from ..core.errors import InputError
-from ..core.sentences import rebuild_sentences
-from ..core.spans import Floats
-from ..core.words import holds_quotation, plain_words
-from ..encoders.minilm import meanings
-from ..encoders.siglip import ENCODER, describe
+from ...analysis.episode import Episode
+from ...core import cache
+from ...core.errors import InputError
+from ...core.sentences import rebuild_sentences
+from ...core.spans import Floats
+from ...core.words import holds_quotation, plain_words
+from ...encoders.minilm import meanings
+from ...encoders.siglip import ENCODER, describe
 
 MAX_QUERY_CHARACTERS = 500
 

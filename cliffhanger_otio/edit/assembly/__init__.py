@@ -1,0 +1,1 @@
+"""Choosing among ranked segments, fitting them to a slot, and laying them out."""
