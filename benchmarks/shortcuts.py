@@ -20,7 +20,7 @@ from cliffhanger_otio.analysis.picture import keyframes, meter
 from cliffhanger_otio.analysis.transcript import subtitles
 from cliffhanger_otio.core.spans import to_mask
 from cliffhanger_otio.encoders import quantising, siglip, transnet
-from cliffhanger_otio.media import decode, pictures, scaling
+from cliffhanger_otio.media import decode, picture_decoder, scaling
 
 TOP = 10
 
@@ -35,7 +35,7 @@ def every_frame_to_the_network(thumbs, judged, network):
 
 
 def exact_decoder(stream, source, rough):
-    return pictures.PictureDecoder(stream, source)
+    return picture_decoder.PictureDecoder(stream, source)
 
 
 def exact_scaler(source, size, samples):

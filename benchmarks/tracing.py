@@ -17,13 +17,15 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
+from cliffhanger_otio.analysis.picture.fingerprints import Fingerprints, load_fingerprints
 from cliffhanger_otio.core.spans import Mask, to_mask
 from cliffhanger_otio.core.timecode import Span
 from cliffhanger_otio.matching.by_hash import trace_by_hash
 from cliffhanger_otio.matching.by_picture.texture import is_card, is_flat
 from cliffhanger_otio.matching.by_picture.trace import trace
-from cliffhanger_otio.matching.match import Match, Reel
-from cliffhanger_otio.media.folders.companions import companions, holds_picks, is_video
+from cliffhanger_otio.matching.match import Match
+from cliffhanger_otio.media.folders.companions import companions, holds_picks
+from cliffhanger_otio.media.folders.names import is_video
 from cliffhanger_otio.media.probe import probe
 
 WIDTH = 320
@@ -104,10 +106,10 @@ TREATMENTS = {
 }
 
 
-def choose_clips(episode: Reel, seed: int) -> list[Span]:
+def choose_clips(episode: Fingerprints, seed: int) -> list[Span]:
     """Clips of 1 to 3 s apart and in any order, clear of black and of the film's own cards."""
     random = np.random.default_rng(seed)
-    thumbs = episode.prints.thumbs
+    thumbs = episode.thumbs
     taken = is_flat(thumbs) | np.array([is_card(thumb) for thumb in thumbs])
     clips: list[Span] = []
     for _ in range(1000):
@@ -176,7 +178,9 @@ def encode(path: Path, pictures: Sequence[Image.Image], rate: Fraction) -> None:
         container.mux(stream.encode())
 
 
-def made_promos(path: Path, episode: Reel, seed: int) -> Iterator[tuple[str, Reel, Mask]]:
+def made_promos(
+    path: Path, episode: Fingerprints, seed: int
+) -> Iterator[tuple[str, Fingerprints, Mask]]:
     """Each treatment's name, its promo, and the episode frames that it shows."""
     clips = choose_clips(episode, seed)
     pictures = read_pictures(path, to_mask(clips, episode.frames), episode.aspect)
@@ -188,7 +192,7 @@ def made_promos(path: Path, episode: Reel, seed: int) -> Iterator[tuple[str, Ree
         truth = to_mask((Span(part.min(), part.max() + 1) for part in shown), episode.frames)
         with tempfile.TemporaryDirectory() as folder:
             encode(Path(folder, "promo.mp4"), [picture for picture, _ in promo], rate)
-            yield name, Reel.of(probe(Path(folder, "promo.mp4"))), truth
+            yield name, load_fingerprints(probe(Path(folder, "promo.mp4"))), truth
 
 
 def f1(matches: Sequence[Match], truth: Mask, ignored: Sequence[Span] = ()) -> float:
@@ -197,14 +201,14 @@ def f1(matches: Sequence[Match], truth: Mask, ignored: Sequence[Span] = ()) -> f
     return float(2 * (found & truth).sum() / (found.sum() + truth.sum()))
 
 
-def score_real_promo(path: Path, episode: Reel) -> None:
+def score_real_promo(path: Path, episode: Fingerprints) -> None:
     promos = [other for other in companions(path) if holds_picks(other) and is_video(other)]
     answers = path.with_suffix(".matches.json")
     if promos and answers.exists():
         known = json.loads(answers.read_text())
         spans = [Span(match["start_frame"], match["end_frame"]) for match in known["matches"]]
         truth, ignored = to_mask(spans, episode.frames), [Span(*pair) for pair in known["ignore"]]
-        promo = Reel.of(probe(promos[0]))
+        promo = load_fingerprints(probe(promos[0]))
         by_hash = {
             bits: f1(trace_by_hash(episode, promo, threshold=bits), truth, ignored)
             for bits in range(1, 21)
@@ -222,7 +226,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="*", default=[101, 102])
     arguments = parser.parse_args()
     paths = [p for p in sorted(arguments.folder.iterdir()) if is_video(p) and not holds_picks(p)]
-    episodes = {path: Reel.of(probe(path)) for path in paths}
+    episodes = {path: load_fingerprints(probe(path)) for path in paths}
     scores = defaultdict(list)
     strays = []
     for path, episode in episodes.items():

@@ -10,7 +10,7 @@ from ..core.files import PathLike, absolute
 from ..core.progress import log
 from ..core.timecode import Clock
 from ..encoders import minilm
-from ..media.folders.companions import is_subtitle
+from ..media.folders.names import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
 from ..media.subtitles.choice import candidates
@@ -22,7 +22,7 @@ _DAMAGED_RANGES_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Opened:
+class CheckedInput:
     """An input that has passed every check that can be made before the long work."""
 
     path: Path
@@ -62,14 +62,14 @@ def analyse(path: PathLike, options: AnalysisOptions | None = None) -> Episode:
     return open_input(path, options).analyse()
 
 
-def open_input(path: PathLike, options: AnalysisOptions | None = None) -> Opened:
+def open_input(path: PathLike, options: AnalysisOptions | None = None) -> CheckedInput:
     path, options = absolute(path), options or AnalysisOptions()
     if not is_subtitle(path):
         source = probe_with(path, options)
-        return Opened(path, options, source, find_transcript(path, source, options))
+        return CheckedInput(path, options, source, find_transcript(path, source, options))
     if options.subtitles:
         raise InputError(f"{path}: this is a subtitle file already. Leave out --subtitles.")
-    return Opened(path, options, None, find_transcript(path, None, options))
+    return CheckedInput(path, options, None, find_transcript(path, None, options))
 
 
 def check_options_apply(paths: Sequence[Path], options: AnalysisOptions) -> None:

@@ -90,5 +90,5 @@ def _one_pass(
                     meter.feed(item)
             cache.check_unchanged(source.path, identity)
             seen = pictures.finish()
-    seen = {**seen, "hashes": store_fingerprints(identity, pictures.thumbs).hashes}
+    seen = {**seen, "hashes": store_fingerprints(identity, pictures.thumbs)}
     return seen, _as_arrays(meter.finish(pictures.frames, source.rate), losses) if meter else None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ..analysis.analyse import Opened
+from ..analysis.analyse import CheckedInput
 from ..core.errors import InputError
 from ..core.progress import log
 from ..edit.options import CutOptions, LinkOptions, RankOptions
@@ -15,7 +15,7 @@ _LISTS = (".csv", ".html")
 
 
 def checked_ranking(
-    ranking: RankOptions, inputs: Sequence[Opened], linked: Sequence[Source] = ()
+    ranking: RankOptions, inputs: Sequence[CheckedInput], linked: Sequence[Source] = ()
 ) -> RankOptions:
     """The options, ready for these inputs. `linked` holds the file that each video stands for."""
     videos = [opened for opened in inputs if opened.source]
@@ -68,7 +68,7 @@ def _needs(option: str, suffixes: Collection[str], carriers: Sequence[str]) -> N
         )
 
 
-def _extent(opened: Opened, ranking: RankOptions) -> Extent:
+def _extent(opened: CheckedInput, ranking: RankOptions) -> Extent:
     source = opened.source  # A header that states no length counts one frame.
     frames = source.frames if source and source.frames > 1 else opened.analyse().frames
     return Extent(opened.path, frames, opened.clock, ranking.master_clocks.get(opened.path))

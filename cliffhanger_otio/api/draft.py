@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import export
-from ..analysis.analyse import Opened
+from ..analysis.analyse import CheckedInput
 from ..analysis.episode import AnalysisOptions
 from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
@@ -13,7 +13,8 @@ from ..edit.assembly.selection import parse_ranks
 from ..edit.cut import Cut
 from ..edit.links.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..media.folders.companions import companions, holds_picks, is_subtitle
+from ..media.folders.companions import companions, holds_picks
+from ..media.folders.names import is_subtitle
 from ..media.source import Source
 from .checking import check_cut, check_link, checked_ranking
 from .rank import Paths, Ranker, as_paths, open_all
@@ -65,7 +66,7 @@ def draft(
     return result
 
 
-def linked_videos(inputs: Sequence[Opened], link: LinkOptions) -> list[Source]:
+def linked_videos(inputs: Sequence[CheckedInput], link: LinkOptions) -> list[Source]:
     if link.master and len(inputs) > 1 and not absolute(link.master).is_dir():
         raise InputError(f"{link.master}: one master for several episodes. Name their folder.")
     if link.reel and len(inputs) > 1:
@@ -82,7 +83,7 @@ def linked_videos(inputs: Sequence[Opened], link: LinkOptions) -> list[Source]:
 
 def check_targets(
     targets: Sequence[Path],
-    inputs: Sequence[Opened],
+    inputs: Sequence[CheckedInput],
     sources: Sequence[Source],
     *,
     others: Sequence[Path] = (),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .. import export
 from ..analysis.analyse import analyse, probe_with
 from ..analysis.episode import SUBTITLE_CLOCK, AnalysisOptions, Episode
+from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
 from ..core.progress import log
@@ -16,11 +17,11 @@ from ..core.timecode import Clock, to_seconds
 from ..edit.cut import Clip, Cut
 from ..export.render.contact_sheet import check_sheet_format, write_contact_sheet
 from ..matching.by_hash import THRESHOLD_BITS, trace_by_hash
-from ..matching.match import Reel
-from ..media.folders.companions import companions, is_subtitle
+from ..media.folders.companions import companions
+from ..media.folders.names import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
-from ..picks.promos import Form, Pick, find_picks, form_of, trace_promo
+from ..picks.promos import Form, PickedSpan, find_picks, form_of, trace_promo
 from ..picks.readers import SUFFIXES, file_to_read
 from ..picks.season import body_in_season
 
@@ -41,7 +42,7 @@ class Tracing:
     """Of the promo, or of its timeline, table or subtitles."""
     promo: Source | None
     """None unless it is a video."""
-    matches: tuple[Pick, ...]
+    matches: tuple[PickedSpan, ...]
     """In the promo's order. Empty if it has nothing from the episode."""
 
     @property
@@ -71,7 +72,7 @@ class Tracing:
         )
         return Cut(name=self.path.stem, clips=clips)
 
-    def _reason(self, match: Pick) -> str:
+    def _reason(self, match: PickedSpan) -> str:
         if match.promo_span is None:
             return f"listed in {self.path.name}"
         return f"in the promo at {self.promo_clock.timecode(match.promo_span.start)}"
@@ -188,10 +189,10 @@ def _trace_video(source: Source, path: Path, bits: int | None, *, allow_truncate
     promo = probe(path, allow_truncated=allow_truncated)
     if to_seconds(promo.frames, promo.rate) > 2 * to_seconds(source.frames, source.rate) + 60:
         raise InputError(f"{path}: far longer than the episode. Name the episode first.")
-    whole, short = Reel.of(source), Reel.of(promo)
+    whole, short = load_fingerprints(source), load_fingerprints(promo)
     source, promo = replace(source, frames=whole.frames), replace(promo, frames=short.frames)
     if bits is None:
         matches = trace_promo(source, promo)
     else:
-        matches = list(map(Pick.of, trace_by_hash(whole, short, threshold=bits)))
+        matches = list(map(PickedSpan.of, trace_by_hash(whole, short, threshold=bits)))
     return Tracing(episode=_unanalysed(source), path=path, promo=promo, matches=tuple(matches))

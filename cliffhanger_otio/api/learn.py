@@ -12,7 +12,8 @@ from ..analysis.genre import GenreModel, load_genre_model
 from ..core.errors import InputError
 from ..core.files import PathLike, absolute, check_output
 from ..core.progress import task
-from ..media.folders.companions import companions, find_episodes, is_video
+from ..media.folders.companions import companions, find_episodes
+from ..media.folders.names import is_video
 from ..picks.readers import file_to_read
 from ..picks.season import LabelledEpisode, label_season, picks_files
 from ..scoring.interest import KERNELS

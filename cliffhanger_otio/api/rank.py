@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
 
-from ..analysis.analyse import Opened, analyse, check_options_apply, open_input
+from ..analysis.analyse import CheckedInput, analyse, check_options_apply, open_input
 from ..analysis.episode import AnalysisOptions, Episode
 from ..analysis.genre import load_genre_model
 from ..core.errors import InputError
@@ -59,7 +59,7 @@ def as_paths(paths: Paths) -> list[Path]:
     return [absolute(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
-def open_all(episodes: Paths, options: AnalysisOptions) -> list[Opened]:
+def open_all(episodes: Paths, options: AnalysisOptions) -> list[CheckedInput]:
     """Check every input before any long work starts."""
     paths = as_paths(episodes)
     if not paths:
@@ -89,7 +89,7 @@ class Ranker:
     def files(self) -> list[Path]:
         return [absolute(path) for path in (self._ranking.model, self._ranking.genres) if path]
 
-    def rank_all(self, inputs: Sequence[Opened]) -> Iterator[Ranking]:
+    def rank_all(self, inputs: Sequence[CheckedInput]) -> Iterator[Ranking]:
         episodes = [opened.analyse() for opened in inputs]
         neighbours = episodes if len(episodes) > 1 else _neighbours_by_subtitles(inputs[0])
         for episode in episodes:
@@ -117,7 +117,7 @@ class Ranker:
                 tell_of_leaving_out(episode, left_out, kind)
 
 
-def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:
+def _neighbours_by_subtitles(opened: CheckedInput) -> list[Episode]:
     """The numbered episodes on either side in its folder, as far as their subtitles tell."""
     try:
         paths = find_episodes(opened.path.parent, language=opened.options.language, quiet=True)
@@ -132,7 +132,7 @@ def _neighbours_by_subtitles(opened: Opened) -> list[Episode]:
     return found
 
 
-def _read_like(opened: Opened, episodes: Iterable[Path]) -> Iterator[Episode]:
+def _read_like(opened: CheckedInput, episodes: Iterable[Path]) -> Iterator[Episode]:
     """The dialogue of each episode that has a subtitle file in the language of `opened`."""
     own = subtitle_tags(opened.transcript.path) if opened.transcript else []
     language = tagged_language(own) or opened.options.language

@@ -22,20 +22,23 @@ _FEWEST_LINES_AT_SAME_PLACE, _FEWEST_LINES, _FEWEST_WORDS = 2, 4, 20
 _RENDER_SAMPLES, _SAME_BRIGHTNESS = 20, 0.005
 
 
-class _Place(NamedTuple):
+class _EdgeDistance(NamedTuple):
     is_early: bool
     from_edge_s: float
     """From the nearer end of the episode."""
 
     @classmethod
-    def of(cls, episode: Episode, span: Span) -> "_Place":
+    def of(cls, episode: Episode, span: Span) -> "_EdgeDistance":
         before, after = span.start, episode.frames - span.end
         return cls(before < after, to_seconds(min(before, after), episode.rate))
 
 
 def is_titles(quoting: Quoting, run: Match) -> bool:
     episode = quoting.episode
-    ours, theirs = _Place.of(episode, run.promo_span), _Place.of(quoting.source, run.span)
+    ours, theirs = (
+        _EdgeDistance.of(episode, run.promo_span),
+        _EdgeDistance.of(quoting.source, run.span),
+    )
     apart_s = abs(ours.from_edge_s - theirs.from_edge_s)
     furthest_s = _FURTHEST_APART_SHARE * to_seconds(episode.frames, episode.rate)
     if ours.is_early != theirs.is_early or apart_s > furthest_s:
@@ -82,7 +85,7 @@ def _is_same_render(quoting: Quoting, run: Match) -> bool:
     return bool(difference < _SAME_BRIGHTNESS)
 
 
-def _is_short_sequence(quoting: Quoting, run: Match, theirs: _Place) -> bool:
+def _is_short_sequence(quoting: Quoting, run: Match, theirs: _EdgeDistance) -> bool:
     """Short titles move with the length of the recap before them, but are always whole shots."""
     episode, opens_theirs = quoting.episode, theirs.from_edge_s < _SAME_PLACE_S
     return (

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..analysis.picture.fingerprints import Fingerprints
 from ..core.spans import Ints, runs
 from ..core.timecode import Span
-from .match import Match, Reel
+from .match import Match
 
 THRESHOLD_BITS = 10
 _HASH_BITS = 64
@@ -25,7 +26,9 @@ def nearest_hashes(wanted: NDArray[np.uint8], among: NDArray[np.uint8]) -> tuple
     return nearest[0], nearest[1]
 
 
-def trace_by_hash(episode: Reel, promo: Reel, *, threshold: int = THRESHOLD_BITS) -> list[Match]:
+def trace_by_hash(
+    episode: Fingerprints, promo: Fingerprints, *, threshold: int = THRESHOLD_BITS
+) -> list[Match]:
     """Each run of episode frames under `threshold` bits from the promo. Promo spans may overlap."""
     from loky import ProcessPoolExecutor
 
@@ -43,11 +46,11 @@ def trace_by_hash(episode: Reel, promo: Reel, *, threshold: int = THRESHOLD_BITS
     return sorted(matches, key=lambda match: match.promo_span)
 
 
-def _hashes(reel: Reel) -> NDArray[np.uint8]:
+def _hashes(video: Fingerprints) -> NDArray[np.uint8]:
     import imagehash
     from PIL import Image
 
-    bits = [imagehash.phash(Image.fromarray(thumb)).hash.ravel() for thumb in reel.prints.thumbs]
+    bits = [imagehash.phash(Image.fromarray(thumb)).hash.ravel() for thumb in video.thumbs]
     return np.packbits(bits, axis=1)
 
 

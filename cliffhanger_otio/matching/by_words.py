@@ -31,7 +31,7 @@ class _Sentence(NamedTuple):
     span: Span
 
 
-class _Place(NamedTuple):
+class _ScriptPlace(NamedTuple):
     similarity: float
     words: Span
 
@@ -59,7 +59,7 @@ def trace_dialogue(
                 words = sentences[index].words
                 start = beside.words.end if step < 0 else beside.words.start - len(words)
                 if script.words[max(0, start) : start + len(words)] == words:
-                    placed[index] = _Place(1.0, Span(start, start + len(words)))
+                    placed[index] = _ScriptPlace(1.0, Span(start, start + len(words)))
     return [
         Match(
             span=script.frames(place.words),
@@ -123,10 +123,10 @@ class _Script:
         spans = self._spans[words.slice]
         return Span(spans[0].start, max(span.end for span in spans))
 
-    def is_telling(self, words: list[str], place: _Place) -> bool:
+    def is_telling(self, words: list[str], place: _ScriptPlace) -> bool:
         return len(words) >= _TELLING_WORDS or place.words in self._lines
 
-    def places(self, words: list[str]) -> list[_Place]:
+    def places(self, words: list[str]) -> list[_ScriptPlace]:
         """The best places for a sentence: more than one where the episode says it again."""
         votes = Counter(
             position - offset
@@ -139,13 +139,13 @@ class _Script:
         places = [place for place in found if place.similarity == best]
         return [place for place in places if place.words in self._lines] or places
 
-    def _compare(self, words: list[str], start: int) -> _Place:
+    def _compare(self, words: list[str], start: int) -> _ScriptPlace:
         if self.words[max(0, start) : start + len(words)] == words:
-            return _Place(1.0, Span(start, start + len(words)))
+            return _ScriptPlace(1.0, Span(start, start + len(words)))
         slack = len(words) // 5
         first = max(0, start - slack)
         nearby = self.words[first : start + len(words) + slack]
         *blocks, _ = SequenceMatcher(None, words, nearby, autojunk=False).get_matching_blocks()
         span = Span(first + blocks[0].b, first + blocks[-1].b + blocks[-1].size)
         shared = sum(block.size for block in blocks)
-        return _Place(shared / max(len(words), span.frames), span)
+        return _ScriptPlace(shared / max(len(words), span.frames), span)

@@ -1,12 +1,9 @@
-"""The values that tracing takes and gives."""
+"""What tracing gives."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
-from ..analysis.picture.fingerprints import Fingerprints, load_fingerprints
-from ..core.timecode import Span, to_frames
-from ..media.source import Source
+from ..core.timecode import Span
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,25 +22,3 @@ def extent(spans: Iterable[Span]) -> Span:
     """From the first start to the last end."""
     starts, ends = zip(*spans, strict=True)
     return Span(min(starts), max(ends))
-
-
-@dataclass(frozen=True, eq=False)
-class Reel:
-    """A video as tracing sees it."""
-
-    prints: Fingerprints
-    rate: Fraction
-    aspect: float
-    """Displayed width over height."""
-
-    @classmethod
-    def of(cls, source: Source) -> "Reel":
-        width, height = source.display_size
-        return cls(load_fingerprints(source), source.rate, width / height)
-
-    @property
-    def frames(self) -> int:
-        return len(self.prints.thumbs)
-
-    def frames_in(self, seconds: float) -> int:
-        return max(1, to_frames(seconds, self.rate))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.episode import Episode
+from ..analysis.picture.fingerprints import Fingerprints, load_fingerprints
 from ..core.cache import Arrays, cached, digest, file_identity
 from ..core.spans import Ints, Mask, runs, to_mask
 from ..core.timecode import Span, to_frames, to_seconds
@@ -16,7 +17,7 @@ from .by_picture.takes import Verdict, judge
 from .by_picture.texture import texture
 from .by_picture.trace import trace
 from .by_words import trace_dialogue
-from .match import Match, Reel
+from .match import Match
 
 _VERSION = 3
 """Of the cached results of tracing."""
@@ -62,8 +63,8 @@ def quoted_pictures(
     regions = runs(to_mask(regions, quoting.frames) & ~_long_shots(quoting))
 
     def compute() -> list[Match]:
-        episode = Reel.of(theirs)
-        promo = episode if quoting is source else Reel.of(ours)
+        episode = load_fingerprints(theirs)
+        promo = episode if quoting is source else load_fingerprints(ours)
         wanted = [*regions, *(_repeats(episode, promo, closing(quoting)) if and_repeats else ())]
         if not wanted:
             return []
@@ -96,28 +97,28 @@ def shared_pictures(first: Episode, second: Episode) -> float:
         return 0.0
     shortest_s = min(to_seconds(one.frames, one.rate) for one in (first, second))
     step_s = min(_VERSION_STEP_S, shortest_s / _SHORT_VIDEO_STEPS)
-    ours, theirs = Reel.of(first.source), Reel.of(second.source)
+    ours, theirs = load_fingerprints(first.source), load_fingerprints(second.source)
     return max(_share_in(ours, theirs, step_s), _share_in(theirs, ours, step_s))
 
 
-def _share_in(reel: Reel, other: Reel, step_s: float) -> float:
-    ours, theirs = (_sequences(one, _VERSION_HASHES, step_s) for one in (reel, other))
+def _share_in(video: Fingerprints, other: Fingerprints, step_s: float) -> float:
+    ours, theirs = (_sequences(one, _VERSION_HASHES, step_s) for one in (video, other))
     sample = np.arange(0, len(ours), len(ours) // _VERSION_SAMPLES + 1)
     changing = sample[_is_changing(ours[sample])]
     # In two still videos, the titles may be all that moves.
     if not len(theirs) or len(changing) <= _LEAST_CHANGING_SHARE * len(sample):
         return 0.0
     pairs = zip(changing.tolist(), nearest_hashes(ours[changing], theirs)[1].tolist(), strict=True)
-    return sum(_is_same_take(reel, here, other, there) for here, there in pairs) / len(changing)
+    return sum(_is_same_take(video, here, other, there) for here, there in pairs) / len(changing)
 
 
-def _is_same_take(reel: Reel, start: int, other: Reel, other_start: int) -> bool:
+def _is_same_take(video: Fingerprints, start: int, other: Fingerprints, other_start: int) -> bool:
     """Hashes cannot tell two takes from one camera position apart."""
-    steps = np.arange(reel.frames_in(_JUDGED_S))
-    other_steps = np.round(steps * float(other.rate / reel.rate)).astype(np.int64)
-    ours = reel.prints.thumbs.take(start + steps, axis=0, mode="clip")
-    theirs = other.prints.thumbs.take(other_start + other_steps, axis=0, mode="clip")
-    verdict = judge(texture(ours), texture(theirs), float(reel.rate), is_retimed=False)
+    steps = np.arange(video.frames_in(_JUDGED_S))
+    other_steps = np.round(steps * float(other.rate / video.rate)).astype(np.int64)
+    ours = video.thumbs.take(start + steps, axis=0, mode="clip")
+    theirs = other.thumbs.take(other_start + other_steps, axis=0, mode="clip")
+    verdict = judge(texture(ours), texture(theirs), float(video.rate), is_retimed=False)
     return verdict >= Verdict.LIKELY
 
 
@@ -127,9 +128,9 @@ def _long_shots(episode: Episode) -> Mask:
     return to_mask((shot for shot in shots if shot.frames > longest), episode.frames)
 
 
-def _repeats(episode: Reel, promo: Reel, close: Span) -> list[Span]:
+def _repeats(episode: Fingerprints, promo: Fingerprints, close: Span) -> list[Span]:
     """Around each second of `promo` that starts a changing run of hashes which `episode` has."""
-    ours, theirs = (_sequences(reel, _REPEAT_HASHES, 1) for reel in (promo, episode))
+    ours, theirs = (_sequences(video, _REPEAT_HASHES, 1) for video in (promo, episode))
     starts: Ints = np.arange(0, len(ours), promo.frames_in(1))
     starts = starts[(starts < promo.frames_in(_REPEATS_WITHIN_S)) | (starts >= close.start)]
     starts = starts[_is_changing(ours[starts])]
@@ -142,10 +143,10 @@ def _repeats(episode: Reel, promo: Reel, close: Span) -> list[Span]:
     return [Span(frame - around, frame + around) for frame in hits.tolist()]
 
 
-def _sequences(reel: Reel, length: int, step_s: float) -> NDArray[np.uint8]:
+def _sequences(video: Fingerprints, length: int, step_s: float) -> NDArray[np.uint8]:
     """For each frame but the last few, its hash beside those that follow at even steps."""
-    hashes = reel.prints.hashes
-    offsets = [to_frames(step * step_s, reel.rate) for step in range(length)]
+    hashes = video.hashes
+    offsets = [to_frames(step * step_s, video.rate) for step in range(length)]
     count = max(0, len(hashes) - offsets[-1])
     return np.hstack([hashes[offset:][:count] for offset in offsets])
 

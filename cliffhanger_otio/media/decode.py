@@ -9,10 +9,10 @@ import numpy as np
 from av.container import InputContainer
 
 from ..core.spans import Floats
-from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
-from .pictures import Held, PictureDecoder
+from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
+from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
 
 THUMB_WIDTH, THUMB_HEIGHT = 48, 27
@@ -88,7 +88,7 @@ def packets(container: InputContainer, indices: list[int]) -> Iterator["av.Packe
         yield from container.demux([container.streams[index] for index in indices])
 
 
-def _frames(pictures: Iterator[Held], shrink: Scaler) -> Iterator[Picture]:
+def _frames(pictures: Iterator[HeldPicture], shrink: Scaler) -> Iterator[Picture]:
     for held in pictures:
         thumb = shrink(held.picture)
         for number in range(*held.span):

@@ -16,8 +16,8 @@ from ..core.files import absolute
 from ..core.languages import same_language
 from ..core.progress import log
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
-from .extent import can_seek, declared_end_s, has_picture_times, measure_extent
-from .rates import MAX_RATE, edit_rate
+from .frame_rate import MAX_RATE, edit_rate
+from .length import can_seek, declared_end_s, has_picture_times, measure_extent
 from .scaling import filtered
 from .source import AudioTrack, Source, SubtitleTrack
 from .start_timecode import read_clock

@@ -13,11 +13,11 @@ from PIL import Image
 from ..core.errors import InputError
 from ..core.spans import Floats
 from ..core.timecode import Span
-from .audio import SoundDecoder, dialogue_decoders
 from .container import open_media
 from .decode import packets, picture_stream
-from .pictures import Held, PictureDecoder
+from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
+from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
 
 PLAYBACK_SAMPLE_RATE = 48000
@@ -105,8 +105,8 @@ def _play(
 
 def _read(source: Source, frames: Iterable[int], size: tuple[int, int]) -> Iterator[Rgb]:
     scale = Scaler(source, size)
-    pictures: Iterator[Held] = iter(())
-    held: Held | None = None
+    pictures: Iterator[HeldPicture] = iter(())
+    held: HeldPicture | None = None
     for frame in frames:
         if held is None or not 0 <= frame - held.span.start < _READ_ON_WITHIN_S * source.rate:
             pictures, held = _pictures_from(source, frame), None
@@ -120,7 +120,7 @@ def _read(source: Source, frames: Iterable[int], size: tuple[int, int]) -> Itera
         yield scale(held.picture)
 
 
-def _pictures_from(source: Source, frame: int) -> Iterator[Held]:
+def _pictures_from(source: Source, frame: int) -> Iterator[HeldPicture]:
     """Pictures from a key frame at or before `frame`. A seek can land late, so check each one."""
     target_s = source.first_picture_s + frame / source.rate
     for start_s in (*(target_s - run_up for run_up in _RUN_UPS_S), source.first_picture_s):
@@ -135,7 +135,7 @@ def _pictures_from(source: Source, frame: int) -> Iterator[Held]:
                     return
 
 
-def _pictures_after(source: Source, start_s: Fraction) -> Generator[Held, None, None]:
+def _pictures_after(source: Source, start_s: Fraction) -> Generator[HeldPicture, None, None]:
     with open_media(source.path) as container:
         decoder = PictureDecoder(picture_stream(container, source), source)
         _seek(container, source, start_s)

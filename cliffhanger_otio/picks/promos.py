@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Literal
 
 from ..analysis.episode import SUBTITLE_CLOCK, Episode
+from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.errors import InputError
 from ..core.progress import log
 from ..core.spans import Mask, runs
 from ..core.timecode import Span
 from ..matching.by_picture.trace import trace
 from ..matching.by_words import trace_dialogue
-from ..matching.match import Match, Reel
+from ..matching.match import Match
 from ..matching.quotes import cached_matches, pictures_key
-from ..media.folders.companions import is_subtitle, is_video
+from ..media.folders.names import is_subtitle, is_video
 from ..media.probe import probe
 from ..media.source import Source
 from ..media.subtitles import read_subtitles
@@ -25,7 +26,7 @@ Form = Literal["list", "pictures", "words"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pick:
+class PickedSpan:
     """Frames of the episode that a promo uses."""
 
     span: Span
@@ -34,7 +35,7 @@ class Pick:
     """Both as in a `Match`, and None for what a timeline or table lists."""
 
     @classmethod
-    def of(cls, match: Match) -> "Pick":
+    def of(cls, match: Match) -> "PickedSpan":
         return cls(span=match.span, promo_span=match.promo_span, similarity=match.similarity)
 
 
@@ -47,12 +48,12 @@ def form_of(path: Path) -> Form | None:
 
 def find_picks(
     path: Path, episode: Episode, *, body: Mask | None = None, allow_truncated: bool = False
-) -> list[Pick]:
+) -> list[PickedSpan]:
     """In the file's order. What the episode has twice is taken from its `body`."""
     if form_of(path) == "list":
-        return [Pick(span=span) for span in readers.read_picks(path, episode)]
+        return [PickedSpan(span=span) for span in readers.read_picks(path, episode)]
     if form_of(path) == "words":
-        return list(map(Pick.of, _by_words(path, episode, body)))
+        return list(map(PickedSpan.of, _by_words(path, episode, body)))
     if episode.source is None:
         raise InputError(
             f"{path}: a video cannot be traced to subtitles alone. Give the episode's video, or "
@@ -61,9 +62,9 @@ def find_picks(
     return trace_promo(episode.source, probe(path, allow_truncated=allow_truncated), body)
 
 
-def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[Pick]:
+def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[PickedSpan]:
     matches = _body_first(lambda allowed: trace_pictures(episode, promo, allowed), body)
-    return list(map(Pick.of, matches))
+    return list(map(PickedSpan.of, matches))
 
 
 def trace_pictures(
@@ -73,7 +74,9 @@ def trace_pictures(
     videos = pictures_key(episode), pictures_key(promo)
     return cached_matches(
         (videos, None if allowed is None else runs(allowed), regions),
-        lambda: trace(Reel.of(episode), Reel.of(promo), allowed=allowed, regions=regions),
+        lambda: trace(
+            load_fingerprints(episode), load_fingerprints(promo), allowed=allowed, regions=regions
+        ),
     )
 
 

@@ -15,8 +15,8 @@ from ..core.timecode import Span
 from ..inserts.find import find_inserts
 from ..inserts.zones import Insert, body_of, closing
 from ..matching.quotes import quoted_lines
-from ..media.folders.companions import companions, find_episodes, holds_picks, is_subtitle
-from ..media.folders.names import lineage, programme_name, promoted_name
+from ..media.folders.companions import companions, find_episodes, holds_picks
+from ..media.folders.names import is_subtitle, lineage, programme_name, promoted_name
 from . import readers
 from .omissions import briefly, left_out_if_unusable
 from .promos import Form, find_picks, form_of, trace_pictures

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cliffhanger_otio.core.timecode import Clock
-from cliffhanger_otio.media.rates import edit_rate
+from cliffhanger_otio.media.frame_rate import edit_rate
 
 NTSC, FILM = Fraction(30000, 1001), Fraction(24000, 1001)
 CLOCKS = [Clock(Fraction(rate)) for rate in (24, 25, 30, 50, 60)] + [

@@ -14,10 +14,10 @@ from PIL import Image
 from support.seasons import Shot
 from support.synthetic import H264, ffmpeg, write_video
 
+from cliffhanger_otio.analysis.picture.fingerprints import load_fingerprints
 from cliffhanger_otio.api.label import label
 from cliffhanger_otio.core.spans import to_mask
 from cliffhanger_otio.core.timecode import Span
-from cliffhanger_otio.matching.match import Reel
 from cliffhanger_otio.media.probe import probe
 
 CLIPS = [Span(505, 550), Span(190, 235), Span(612, 650), Span(370, 415)]
@@ -130,8 +130,8 @@ def test_table_gives_both_timecodes(cli, episode, promo):
 
 def test_paper_method_is_the_hash_threshold_and_marks_other_takes_too(episode, promo):
     hashes = [
-        np.array([imagehash.phash(Image.fromarray(t)).hash.ravel() for t in reel.prints.thumbs])
-        for reel in (Reel.of(probe(episode)), Reel.of(probe(promo)))
+        np.array([imagehash.phash(Image.fromarray(t)).hash.ravel() for t in video.thumbs])
+        for video in (load_fingerprints(probe(episode)), load_fingerprints(probe(promo)))
     ]
     near = (hashes[0][:, None] != hashes[1]).sum(axis=2).min(axis=1) < 12
     spans = [m.span for m in label(episode, promo, method="paper", threshold_bits=12).matches]

@@ -1,6 +1,7 @@
 """A small grey picture and a perceptual hash of every frame, by which promos are traced."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from ...core.cache import cached, check_unchanged, digest, file_identity, store
 from ...core.progress import task
 from ...core.spans import Floats
+from ...core.timecode import to_frames
 from ...media.decode import THUMB_HEIGHT, THUMB_WIDTH, Picture, decode
 from ...media.source import Source
 
@@ -19,10 +21,22 @@ _LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
 
 @dataclass(frozen=True, eq=False)
 class Fingerprints:
+    """A video as tracing sees it."""
+
     thumbs: NDArray[np.uint8]
     """Frames by 27 by 48: the whole upright picture, stretched to that shape."""
     hashes: NDArray[np.uint8]
     """Frames by 8 bytes: `imagehash.phash` of each thumb."""
+    rate: Fraction
+    aspect: float
+    """Displayed width over height."""
+
+    @property
+    def frames(self) -> int:
+        return len(self.thumbs)
+
+    def frames_in(self, seconds: float) -> int:
+        return max(1, to_frames(seconds, self.rate))
 
 
 def load_fingerprints(source: Source) -> Fingerprints:
@@ -40,13 +54,16 @@ def load_fingerprints(source: Source) -> Fingerprints:
         check_unchanged(source.path, identity)
         return _arrays(as_thumbs(pixels))
 
-    return Fingerprints(**cached("fingerprints", _key(identity), compute))
+    stored = cached("fingerprints", digest(_VERSION, identity), compute)
+    width, height = source.display_size
+    return Fingerprints(**stored, rate=source.rate, aspect=width / height)
 
 
-def store_fingerprints(identity: str, thumbs: NDArray[np.uint8]) -> Fingerprints:
+def store_fingerprints(identity: str, thumbs: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Keep the thumbs of the analysing pass for tracing, and return their hashes."""
     arrays = _arrays(thumbs)
-    store("fingerprints", _key(identity), arrays)
-    return Fingerprints(**arrays)
+    store("fingerprints", digest(_VERSION, identity), arrays)
+    return arrays["hashes"]
 
 
 def to_grey(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -80,7 +97,3 @@ def _low_frequencies(side: int) -> Floats:
 
 def _arrays(thumbs: NDArray[np.uint8]) -> dict[str, NDArray[np.uint8]]:
     return {"thumbs": thumbs, "hashes": perceptual_hashes(thumbs)}
-
-
-def _key(identity: str) -> str:
-    return digest(_VERSION, identity)

@@ -17,7 +17,7 @@ _UNCHANGED = 5.0
 
 
 @dataclass(frozen=True)
-class Candidate:
+class SampledFrame:
     frame: int
     picture: Rgb
     thumb: NDArray[np.uint8]
@@ -37,12 +37,12 @@ class KeyFrameChooser:
     def __init__(self, rate: Fraction) -> None:
         self.step = max(1, to_frames(_CANDIDATE_EVERY_S, rate))
         self._piece = to_frames(_LONGEST_PIECE_S, rate)
-        self._candidates: deque[Candidate] = deque()
+        self._candidates: deque[SampledFrame] = deque()
         self._start = 0
         self._in_new_shot = True
-        self._last: Candidate | None = None
+        self._last: SampledFrame | None = None
 
-    def offer(self, candidate: Candidate) -> None:
+    def offer(self, candidate: SampledFrame) -> None:
         self._candidates.append(candidate)
 
     def advance(self, cuts: Iterable[int], known_to: int) -> Iterator[KeyFrame]:
@@ -75,7 +75,7 @@ class KeyFrameChooser:
         elif is_first:
             yield KeyFrame(best.frame, None, sharpness(best.picture))
 
-    def _differs(self, candidate: Candidate) -> bool:
+    def _differs(self, candidate: SampledFrame) -> bool:
         if self._last is None:
             return True
         change = candidate.thumb.astype(np.float32) - self._last.thumb

@@ -18,7 +18,7 @@ from ...media.decode import Picture
 from ...media.scaling import Rgb, Scaler
 from ...media.source import Source
 from .fingerprints import as_thumbs, to_grey
-from .keyframes import Candidate, KeyFrame, KeyFrameChooser
+from .keyframes import KeyFrame, KeyFrameChooser, SampledFrame
 from .shots import CONTEXT, find_cuts
 
 _BLOCK_FRAMES = 500
@@ -55,7 +55,9 @@ class PictureMeter:
         self._recent.append(picture.thumb)
         self._damaged.append(picture.damaged)
         if picture.number % self._chooser.step == 0:
-            self._chooser.offer(Candidate(picture.number, self._scale(picture.full), picture.thumb))
+            self._chooser.offer(
+                SampledFrame(picture.number, self._scale(picture.full), picture.thumb)
+            )
         if self.frames == self._judged + _BLOCK_FRAMES + CONTEXT:
             self._judge(self._judged + _BLOCK_FRAMES)
             self._collect(leave=2)

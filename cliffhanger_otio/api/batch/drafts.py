@@ -19,8 +19,8 @@ from ...edit.links.linking import linked_source
 from ...edit.options import CutOptions, LinkOptions
 from ...edit.ranking import Ranking, Segment
 from ...inserts.neighbours import on_either_side
-from ...media.folders.companions import is_video, subtitle_offers
-from ...media.folders.names import programme_name
+from ...media.folders.companions import subtitle_offers
+from ...media.folders.names import is_video, programme_name
 from ..rank import Ranker
 from .ledger import Ledger
 from .scored import Scored, ScoredEpisodes

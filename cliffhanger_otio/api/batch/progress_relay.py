@@ -14,7 +14,7 @@ from ...core.progress import Advance, Reporter, task
 _SEND_EVERY_S = 0.5
 
 
-class Step(NamedTuple):
+class TaskProgress(NamedTuple):
     """How far one task of a worker's job has come. `done` is None once the task has ended."""
 
     job: int
@@ -24,13 +24,13 @@ class Step(NamedTuple):
     done: float | None
 
 
-def forwarding(job: int, send: Callable[[Step], None]) -> Reporter:
+def forwarding(job: int, send: Callable[[TaskProgress], None]) -> Reporter:
     """The worker's end."""
     numbers = count()
 
     @contextmanager
     def report(description: str, total: float | None) -> Iterator[Advance]:
-        step = Step(job, next(numbers), description, total, None)
+        step = TaskProgress(job, next(numbers), description, total, None)
         done, sent_at = 0.0, time.monotonic()
 
         def advance(amount: float) -> None:
@@ -69,7 +69,7 @@ class Relay:
             self._jobs[job] = {}
         return job
 
-    def show(self, step: Step) -> None:
+    def show(self, step: TaskProgress) -> None:
         with self._lock:
             tasks = self._jobs.get(step.job)
             if tasks is None:

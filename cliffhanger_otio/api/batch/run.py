@@ -15,7 +15,8 @@ from ...core.files import PathLike, absolute, make_folder
 from ...core.progress import log, task
 from ...edit.links.linking import check_remap, start_link
 from ...edit.options import CutOptions, LinkOptions, RankOptions
-from ...media.folders.companions import companions, find_episodes, is_video, passed_over
+from ...media.folders.companions import companions, find_episodes, passed_over
+from ...media.folders.names import is_video
 from ..checking import check_cut, check_link, checked_ranking
 from ..rank import Ranker
 from .drafts import BEST, SeasonDrafts, plan_episodes

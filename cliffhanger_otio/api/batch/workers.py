@@ -15,7 +15,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.progress import log, reporting
-from .progress_relay import Relay, Step, forwarding
+from .progress_relay import Relay, TaskProgress, forwarding
 
 _CORES_FOR_EACH_JOB, _GB_FOR_EACH_JOB = 4, 3
 _IDLE_WORKER_S = 20
@@ -31,7 +31,7 @@ class Workers:
     """Starts a call, and returns its future."""
     ahead: Callable[[], int]
     """How many calls to keep under way."""
-    send: Callable[[Step], None]
+    send: Callable[[TaskProgress], None]
     """How a worker reaches `relay`."""
     relay: Relay
 
@@ -43,7 +43,7 @@ class Workers:
         return future
 
 
-def _reported(call: Callable[[], Any], job: int, send: Callable[[Step], None]) -> Any:
+def _reported(call: Callable[[], Any], job: int, send: Callable[[TaskProgress], None]) -> Any:
     with reporting(forwarding(job, send)):
         return call()
 
@@ -128,7 +128,7 @@ def _exit_after(process_id: int) -> None:
     os._exit(1)
 
 
-def _send_to_parent(step: Step) -> None:
+def _send_to_parent(step: TaskProgress) -> None:
     with suppress(OSError):  # The work counts, though nobody watches it.
         _to_parent.send(step)
 
@@ -149,7 +149,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         if not client.nthreads():
             log.warning("%s has no workers yet. Waiting for one.", address)
         topic = f"cliffhanger-{secrets.token_hex(8)}"
-        client.subscribe_topic(topic, lambda event: relay.show(Step(*event[1])))
+        client.subscribe_topic(topic, lambda event: relay.show(TaskProgress(*event[1])))
         yield Workers(
             partial(client.submit, pure=False),
             lambda: 4 * len(client.nthreads()) + 1,
@@ -158,7 +158,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         )
 
 
-def _send_to_client(topic: str, step: Step) -> None:
+def _send_to_client(topic: str, step: TaskProgress) -> None:
     from distributed import get_worker
 
     get_worker().log_event(topic, tuple(step))

@@ -9,7 +9,8 @@ from ...core.errors import InputError
 from ...core.files import absolute
 from ...core.progress import log
 from ...core.timecode import rate_name, to_frames
-from ...media.folders.companions import find_episodes, is_video
+from ...media.folders.companions import find_episodes
+from ...media.folders.names import is_video
 from ...media.probe import probe
 from ...media.source import Source
 from ..options import LinkOptions

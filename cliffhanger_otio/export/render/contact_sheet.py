@@ -10,7 +10,7 @@ from ...core.files import atomic
 from ...core.timecode import Span
 from ...media.seek import read_stills
 from ...media.source import Source
-from ...picks.promos import Pick
+from ...picks.promos import PickedSpan
 
 MAX_ROWS = 300
 
@@ -29,7 +29,7 @@ def check_sheet_format(path: Path) -> None:
 
 
 def write_contact_sheet(
-    matches: Sequence[Pick], episode: Source, promo: Source | None, path: Path
+    matches: Sequence[PickedSpan], episode: Source, promo: Source | None, path: Path
 ) -> None:
     """A row for each match: its start, middle and end, beside the promo's if there is one."""
     check_sheet_format(path)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...analysis.picture.fingerprints import Fingerprints
 from ...core.spans import Floats, Ints, Mask
 from ...core.timecode import Span
-from ..match import Reel
-from .framing import Framing, View
 from .texture import as_rows, dots, texture
+from .warp import SharedPixels, Warp
 
 CHANCE_LIKENESS = 0.4
 """Pictures that correlate less than this are taken to be different."""
@@ -24,7 +24,7 @@ _MOTION_COUNTS_ABOVE_CHANCE = 0.3
 _LAGS_S = (0.16, 0.48)
 _MOTION_NOISE = 1e-4
 _SLIP_COST = 0.05
-"""In likeness, for each frame that a source lies off its line."""
+"""In likeness, for each frame that a source lies off its time map."""
 _ONE_SHOT_RATIO, _ONE_SHOT_SLACK = 3, 0.02
 
 _SHORTLIST_SHARE = 0.7
@@ -36,15 +36,15 @@ _FRAME_FOR_FRAME_RATIOS = (0.75, 1.3)
 _USUAL_SPEEDS = (1, 25 / 24, 24 / 25)
 _ODD_SPEEDS = (1.1, 1.2, 1.25, 4 / 3, 1.5, 2, 0.9, 0.8, 0.75, 2 / 3, 0.6, 0.5)
 RETIMING_COST = 0.15
-"""The share of its gain that a line loses for an unusual speed."""
+"""The share of its gain that a time map loses for an unusual speed."""
 _CONFORMING_COST, _FRACTION_COST = 0.01, 1e-3
 """Ties go to real time, and to whole frames."""
 _FIT_S = 2.0
 _LOST_GAIN = 0.3
-"""A line is followed until no frame in the last quarter of a stride gains this much."""
+"""A time map is followed until no frame in the last quarter of a stride gains this much."""
 
 
-class Line(NamedTuple):
+class TimeMap(NamedTuple):
     """Promo frame p shows the episode frame nearest to `start + speed × p`."""
 
     start: float
@@ -56,7 +56,7 @@ class Line(NamedTuple):
         return self.start + self.speed * promo_frames
 
 
-class Agreement(NamedTuple):
+class FrameAgreement(NamedTuple):
     """Values for each promo frame, along the last axis."""
 
     sources: Ints
@@ -93,21 +93,21 @@ def _best_run_through(gains: Floats, middle: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class Proposal:
     """One account of where a stretch of promo came from."""
 
     span: Span
-    line: Line
+    time_map: TimeMap
     aligner: "Aligner"
-    agreement: Agreement
+    agreement: FrameAgreement
 
 
 @dataclass(frozen=True, eq=False)
 class Aligner:
-    episode: Reel
-    promo: Reel
-    framing: Framing
-    view: View
+    episode: Fingerprints
+    promo: Fingerprints
+    warp: Warp
+    pixels: SharedPixels
     allowed: Mask
     pace: float = 1.0
     """The speed at which the promo is first supposed to play: 0.5 for slow motion."""
@@ -123,15 +123,15 @@ class Aligner:
 
     def textures(self, promo_frames: slice | Ints, sources: Ints) -> tuple[Floats, Floats]:
         return (
-            texture(self.view.promo(self.promo.prints.thumbs[promo_frames])),
-            texture(self.view.episode(self.episode.prints.thumbs[sources])),
+            texture(self.pixels.promo(self.promo.thumbs[promo_frames])),
+            texture(self.pixels.episode(self.episode.thumbs[sources])),
         )
 
-    def compare(self, span: Span, places: NDArray[np.float64]) -> Agreement:
+    def compare(self, span: Span, places: NDArray[np.float64]) -> FrameAgreement:
         """Agreement along each row of `places`: an episode position for each frame of `span`."""
         last = self.episode.frames - 1
         nearest = np.floor(places + 0.5).astype(np.int64)
-        # A change of rate drops or repeats frames in a pattern that a line only comes near.
+        # A change of rate drops or repeats frames in a pattern that a time map only comes near.
         other = nearest + np.sign(places - nearest).astype(np.int64)
         first = int(np.clip(nearest.min() - 1, 0, last))
         frames = np.arange(first, np.clip(nearest.max() + 1, 0, last) + 1)
@@ -144,7 +144,7 @@ class Aligner:
         usable = (nearest >= 0) & (nearest <= last) & self.allowed[columns + first]
         likeness = np.maximum(alike[rows, near], slipped) * usable
         motion = self._motion(promo, episode, alike, columns, likeness)
-        return Agreement(columns + first, likeness.astype(np.float32), motion)
+        return FrameAgreement(columns + first, likeness.astype(np.float32), motion)
 
     def _motion(
         self, promo: Floats, episode: Floats, alike: Floats, columns: Ints, likeness: Floats
@@ -187,7 +187,7 @@ class Aligner:
         gains = self.compare(window, places).gain.mean(axis=1)
         return float(gains.max()), int(starts[gains.argmax()])
 
-    def fit(self, window: Span, start: int) -> Line:
+    def fit(self, window: Span, start: int) -> TimeMap:
         """The speed and offset that explain the most around a window whose source is known."""
         reach, middle = self.promo.frames_in(_FIT_S), window.start + window.frames // 2
         span = Span(max(0, middle - reach), min(self.promo.frames, middle + reach))
@@ -200,7 +200,9 @@ class Aligner:
         odd = ~np.isin(speed, usual)
         kept = 1 - RETIMING_COST * odd - _CONFORMING_COST * (speed != self.real_time)
         best = int(np.argmax(totals * kept - _FRACTION_COST * np.abs(centre - np.round(centre))))
-        return Line(float(centre[best] - speed[best] * middle), float(speed[best]), bool(odd[best]))
+        return TimeMap(
+            float(centre[best] - speed[best] * middle), float(speed[best]), bool(odd[best])
+        )
 
     def _usual_speeds(self) -> list[float]:
         """Those that a change of frame rate alone can bring."""
@@ -208,30 +210,30 @@ class Aligner:
         frame_for_frame = [1.0] if lowest < self.real_time < highest else []
         return [*frame_for_frame, *(speed * self.real_time for speed in _USUAL_SPEEDS)]
 
-    def follow(self, window: Span, line: Line) -> Track:
-        """Play on along a line, both ways from a window, for as long as the two agree."""
+    def follow(self, window: Span, time_map: TimeMap) -> Proposal:
+        """Play on along a time map, both ways from a window, for as long as the two agree."""
         stride = self.promo.frames_in(_FIT_S)
-        pieces = {window: self._along(window, line)}
+        pieces = {window: self._along(window, time_map)}
         for direction in (-1, 1):
             span = window
             while (span := self._beside(span, direction * stride)).frames:
-                pieces[span] = self._along(span, line)
+                pieces[span] = self._along(span, time_map)
                 if pieces[span].gain[::direction][-stride // 4 :].max() < _LOST_GAIN:
                     break
         spans = sorted(pieces)
         joined = (np.concatenate(values) for values in zip(*map(pieces.get, spans), strict=True))
         whole = Span(spans[0].start, spans[-1].end)
-        return Track(whole, line, self, Agreement(*joined))
+        return Proposal(whole, time_map, self, FrameAgreement(*joined))
 
     def _beside(self, span: Span, frames: int) -> Span:
         if frames < 0:
             return Span(max(0, span.start + frames), span.start)
         return Span(span.end, min(self.promo.frames, span.end + frames))
 
-    def _along(self, span: Span, line: Line) -> Agreement:
+    def _along(self, span: Span, time_map: TimeMap) -> FrameAgreement:
         lag = self.promo.frames_in(max(_LAGS_S))
         wider = Span(max(0, span.start - lag), min(self.promo.frames, span.end + lag))
-        agreement = self.compare(wider, line.at(np.arange(*wider))[None])
+        agreement = self.compare(wider, time_map.at(np.arange(*wider))[None])
         inside = slice(span.start - wider.start, span.end - wider.start)
         sources, likeness, motion = agreement
-        return Agreement(sources[0, inside], likeness[0, inside], motion[0, inside])
+        return FrameAgreement(sources[0, inside], likeness[0, inside], motion[0, inside])

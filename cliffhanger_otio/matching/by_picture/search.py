@@ -6,37 +6,37 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...analysis.picture.fingerprints import Fingerprints
 from ...core.spans import Floats, Ints, Mask
-from ..match import Reel
 from .align import gain
-from .framing import SHAPE, Axis, Box, Framing, picture_box, sampler
 from .texture import as_rows, dots, masked_texture
+from .warp import SHAPE, Axis, Box, Warp, picture_box, sampler
 
 _SKETCH = (9, 16)
 _KEY_SPACING = 0.4
-"""How far the sketch travels between the frames that are tried under every framing."""
+"""How far the sketch travels between the frames that are tried under every warp."""
 _APART_FRAMES = 2
 
 
 class Sketcher(NamedTuple):
-    """For each of some framings, what turns a promo's thumb into a sketch like the episode's."""
+    """For each of some warps, what turns a promo's thumb into a sketch like the episode's."""
 
-    framings: Sequence[Framing]
+    warps: Sequence[Warp]
     down: Floats
     across: Floats
     known: Floats
 
     def sketch(self, thumbs: NDArray[np.uint8]) -> Floats:
-        """One thumb under every framing, or many thumbs under the only one."""
+        """One thumb under every warp, or many thumbs under the only one."""
         small = self.down @ thumbs.astype(np.float32) @ self.across.transpose(0, 2, 1)
         return as_rows(masked_texture(small, self.known))
 
 
-class Search:
-    def __init__(self, episode: Reel) -> None:
-        thumbs = episode.prints.thumbs
+class SketchIndex:
+    def __init__(self, episode: Fingerprints) -> None:
+        thumbs = episode.thumbs
         self.box = picture_box(thumbs)
-        plain = self.sketcher([Framing(Axis(), Axis())], self.box)
+        plain = self.sketcher([Warp(Axis(), Axis())], self.box)
         blocks = np.array_split(thumbs, len(thumbs) // 1024 + 1)
         self._sketches = np.concatenate([plain.sketch(block) for block in blocks])
         travelled = np.cumsum(np.sqrt(self._change(1))) // _KEY_SPACING
@@ -44,23 +44,21 @@ class Search:
         self._key_sketches = self._sketches[self._keys]
         self._changes: dict[int, Floats] = {}
 
-    def sketcher(self, framings: Sequence[Framing], promo_box: Box) -> Sketcher:
+    def sketcher(self, warps: Sequence[Warp], promo_box: Box) -> Sketcher:
         matrices, known = [], []
         for side, (count, size) in enumerate(zip(_SKETCH, SHAPE, strict=True)):
             made = {
                 axis: sampler(axis, promo_box[side], self.box[side], count, size)
-                for axis in {framing[side] for framing in framings}
+                for axis in {warp[side] for warp in warps}
             }
-            matrices.append(np.stack([made[framing[side]][0] for framing in framings]))
-            known.append(np.stack([made[framing[side]][1] for framing in framings]))
-        return Sketcher(
-            framings, matrices[0], matrices[1], known[0][:, :, None] * known[1][:, None]
-        )
+            matrices.append(np.stack([made[warp[side]][0] for warp in warps]))
+            known.append(np.stack([made[warp[side]][1] for warp in warps]))
+        return Sketcher(warps, matrices[0], matrices[1], known[0][:, :, None] * known[1][:, None])
 
     def lookalikes(
         self, thumb: NDArray[np.uint8], sketcher: Sketcher, allowed: Mask, count: int
-    ) -> list[tuple[int, Framing, float]]:
-        """The frames most like a thumb, each with its best framing and a rough correlation."""
+    ) -> list[tuple[int, Warp, float]]:
+        """The frames most like a thumb, each with its best warp and a rough correlation."""
         usable = allowed[self._keys]
         if not usable.any():
             return []
@@ -70,16 +68,16 @@ class Search:
         likeness = alike[np.arange(len(best)), best] / np.sqrt(
             dots(known, sketches[best] ** 2) + 1e-3
         )
-        # The less of the picture a framing shows, the more easily it agrees by chance.
+        # The less of the picture a warp shows, the more easily it agrees by chance.
         surprise = np.arctanh(0.98 * likeness.clip(0, 1)) * np.sqrt(known.mean(axis=1))
-        found: list[tuple[int, Framing, float]] = []
+        found: list[tuple[int, Warp, float]] = []
         for index in np.argsort(-surprise)[: 20 * count].tolist():
             if surprise[index] < 0.8 * surprise.max():
                 break
-            frame, framing = int(keys[best[index]]), sketcher.framings[index]
-            is_new = all(abs(frame - f) > 12 or framing.distance(g) > 0.1 for f, g, _ in found)
+            frame, warp = int(keys[best[index]]), sketcher.warps[index]
+            is_new = all(abs(frame - f) > 12 or warp.distance(g) > 0.1 for f, g, _ in found)
             if is_new and len(found) < count:
-                found.append((frame, framing, float(likeness[index])))
+                found.append((frame, warp, float(likeness[index])))
         return found
 
     def starts(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.picture.fingerprints import Fingerprints
 from ...core.spans import Floats, Mask, runs
 from ...core.timecode import Span
-from ..match import Reel
 from .texture import dots, is_flat, texture
 
 SHORTEST_CLIP_S = 0.16
@@ -30,7 +30,7 @@ class Seams(NamedTuple):
     """Hardly different from the frame before."""
 
     @classmethod
-    def of(cls, promo: Reel, region: Span) -> "Seams":
+    def of(cls, promo: Fingerprints, region: Span) -> "Seams":
         change = _changes(promo, region)
         is_cut = change > 4 * _nearby(change, 3, 0.7) + _FAINTEST_CUT
         is_upheaval = change > 6 * _nearby(change, promo.frames_in(1), 0.6) + _QUIET_CHANGE
@@ -38,9 +38,9 @@ class Seams(NamedTuple):
         return cls(is_cut, is_cut | turns, change < _QUIET_CHANGE)
 
 
-def _changes(promo: Reel, region: Span) -> Floats:
+def _changes(promo: Fingerprints, region: Span) -> Floats:
     """How unlike the frame before each frame is, from 0. The first counts as wholly new."""
-    thumbs = promo.prints.thumbs[region.slice]
+    thumbs = promo.thumbs[region.slice]
     change = np.ones(len(thumbs), np.float32)
     for start in range(0, len(thumbs) - 1, _BLOCK):
         block = texture(thumbs[start : start + _BLOCK + 1])
@@ -48,10 +48,10 @@ def _changes(promo: Reel, region: Span) -> Floats:
     return change
 
 
-def windows_of(promo: Reel, region: Span) -> Iterator[Span]:
+def windows_of(promo: Fingerprints, region: Span) -> Iterator[Span]:
     """Stretches that hold a picture, and neither a cut nor the edge of a dissolve."""
     seams = Seams.of(promo, region)
-    for run in runs(~is_flat(promo.prints.thumbs[region.slice])):
+    for run in runs(~is_flat(promo.thumbs[region.slice])):
         edges = run.start + np.flatnonzero(seams.is_edge[run.slice])
         for start, end in pairwise([run.start, *edges.tolist(), run.end]):
             if end - start >= max(2, promo.frames_in(SHORTEST_CLIP_S)):

@@ -10,9 +10,6 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.progress import log
 from .names import (
-    SUBTITLE_SUFFIXES,
-    VIDEO_SUFFIXES,
-    episode_name,
     episode_order,
     is_picture_subtitle,
     is_subtitle,
@@ -23,21 +20,7 @@ from .names import (
     subtitle_tags,
     tags,
 )
-from .offers import Offer, best_first
-
-__all__ = [
-    "SUBTITLE_SUFFIXES",
-    "VIDEO_SUFFIXES",
-    "companions",
-    "episode_name",
-    "find_episodes",
-    "holds_picks",
-    "is_picture_subtitle",
-    "is_subtitle",
-    "is_video",
-    "subtitle_offers",
-    "tags",
-]
+from .offers import SubtitleOffer, best_first
 
 _UNREAD_SUFFIXES = frozenset(
     {".3gp", ".asf", ".braw", ".r3d", ".ari", ".gxf", ".lxf", ".qt", ".f4v", ".y4m", ".rm"}
@@ -79,7 +62,7 @@ def companions(episode: Path) -> list[Path]:
     return list(_listing(episode.parent).companions(episode))
 
 
-def subtitle_offers(episode: Path) -> list[Offer]:
+def subtitle_offers(episode: Path) -> list[SubtitleOffer]:
     """The subtitle files that may hold an episode's dialogue, itself included if it is one."""
     return _listing(episode.parent).subtitle_offers(episode)
 
@@ -148,10 +131,10 @@ class _Listing:
             found.setdefault(path, len(names))
         return found
 
-    def subtitle_offers(self, episode: Path) -> list[Offer]:
+    def subtitle_offers(self, episode: Path) -> list[SubtitleOffer]:
         files = {episode: 0} | self.companions(episode)
         return [
-            Offer(path, _labels(path, episode), distance)
+            SubtitleOffer(path, _labels(path, episode), distance)
             for path, distance in files.items()
             if (is_subtitle(path) or is_picture_subtitle(path)) and path not in self.picks
         ]
@@ -187,7 +170,9 @@ def _labels(path: Path, episode: Path) -> list[str]:
 
 
 def _preferred(paths: list[Path], language: str | None) -> Path:
-    best = best_first((Offer(path, subtitle_tags(path)) for path in paths), language)[0].place
+    best = best_first((SubtitleOffer(path, subtitle_tags(path)) for path in paths), language)[
+        0
+    ].place
     assert isinstance(best, Path)
     return best
 

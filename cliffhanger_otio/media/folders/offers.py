@@ -13,7 +13,7 @@ _PLAIN_FORMATS = (".srt", ".vtt")  # The copies that people correct.
 
 
 @dataclass(frozen=True)
-class Offer:
+class SubtitleOffer:
     place: Path | SubtitleTrack
     words: list[str]
     """A file's tags, or a track's title."""
@@ -21,7 +21,7 @@ class Offer:
     """0 for this version's own, and more for those of another version of the episode."""
 
     @classmethod
-    def of_track(cls, track: SubtitleTrack) -> "Offer":
+    def of_track(cls, track: SubtitleTrack) -> "SubtitleOffer":
         return cls(track, re.findall(r"\w+", (track.title or "").casefold()))
 
     @property
@@ -47,11 +47,11 @@ class Offer:
 
 
 def best_first(
-    offers: Iterable[Offer], wanted: str | None, spoken: str | None = None
-) -> list[Offer]:
+    offers: Iterable[SubtitleOffer], wanted: str | None, spoken: str | None = None
+) -> list[SubtitleOffer]:
     """In the language that is `wanted` first. The one that is `spoken` only settles ties."""
 
-    def preference(offer: Offer) -> tuple[int, ...]:
+    def preference(offer: SubtitleOffer) -> tuple[int, ...]:
         place = offer.place
         leading = (
             offer.forced,

@@ -6,13 +6,13 @@ from ...core.errors import InputError
 from ...core.languages import language_code, same_language
 from ...core.progress import log
 from ..folders.companions import subtitle_offers
-from ..folders.offers import Offer, best_first
+from ..folders.offers import SubtitleOffer, best_first
 from ..source import Source, SubtitleTrack
 
 
 def candidates(source: Source, language: str | None) -> list[Path | SubtitleTrack]:
     """The usable files and tracks, best first. Raises if all are in other languages."""
-    offers = [*subtitle_offers(source.path), *map(Offer.of_track, source.subtitles)]
+    offers = [*subtitle_offers(source.path), *map(SubtitleOffer.of_track, source.subtitles)]
     usable = [offer for offer in offers if offer.is_dialogue]
     if language:
         usable = _in_language(usable, language, source)
@@ -32,7 +32,7 @@ def spoken_language(source: Source) -> str | None:
     return source.audio[source.dialogue_tracks[0]].language if source.dialogue_tracks else None
 
 
-def _in_language(offers: list[Offer], language: str, source: Source) -> list[Offer]:
+def _in_language(offers: list[SubtitleOffer], language: str, source: Source) -> list[SubtitleOffer]:
     fitting = [o for o in offers if o.may_be_in(language)]
     can_be_heard = any(same_language(track.language, language) for track in source.audio)
     if offers and not fitting and not can_be_heard:
@@ -44,7 +44,7 @@ def _in_language(offers: list[Offer], language: str, source: Source) -> list[Off
     return fitting
 
 
-def _name_what_was_skipped(offers: list[Offer], path: Path) -> None:
+def _name_what_was_skipped(offers: list[SubtitleOffer], path: Path) -> None:
     if any(not offer.is_text for offer in offers):
         message = "%s: its subtitles are pictures, not text. Give a text file with --subtitles."
         log.warning(message, path.name)

@@ -7,7 +7,7 @@ from ...core.cues import Cue
 from ...core.errors import InputError
 from ...core.files import check_input
 from ...core.text_files import MAX_TEXT_BYTES, read_text
-from ..folders.companions import is_picture_subtitle
+from ..folders.names import is_picture_subtitle
 from .document import Subtitles, UnreadableError
 
 _STL_SIGNATURE = re.compile(rb"...STL\d\d\.\d\d", re.DOTALL)
@@ -36,16 +36,16 @@ def check_subtitle_file(path: Path) -> None:
 
 
 def _parse(path: Path) -> Subtitles:
-    from . import broadcast, substation, timed_text
+    from . import srt_vtt, stl_scc_ttml, substation
 
     if _STL_SIGNATURE.match(content := path.read_bytes()):
-        return broadcast.read_stl(content)
+        return stl_scc_ttml.read_stl(content)
     text = read_text(path)
     opening = text.lstrip()
     if opening.startswith("Scenarist_SCC"):
-        return broadcast.read_scc(text)
+        return stl_scc_ttml.read_scc(text)
     if opening.startswith("<"):
-        return broadcast.read_ttml(opening)
+        return stl_scc_ttml.read_ttml(opening)
     if opening.startswith("[") and _SUBSTATION_EVENTS.search(text):
         return substation.read_substation(text)
-    return timed_text.read_srt_or_vtt(text)
+    return srt_vtt.read_srt_or_vtt(text)

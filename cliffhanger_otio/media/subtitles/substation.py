@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from .dialogue import check_count, to_dialogue
 from .document import Caption, Subtitles, UnreadableError
-from .timed_text import without_markup
+from .srt_vtt import without_markup
 
 _EVENT = re.compile(r"^[ \t]*dialogue[ \t]*:", re.MULTILINE | re.IGNORECASE)
 _OVERRIDE = re.compile(r"\{[^{}]*\}")

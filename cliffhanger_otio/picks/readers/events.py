@@ -34,7 +34,7 @@ class Event:
     is_enabled: bool = True
 
 
-class Limits:
+class NestingLimits:
     """Sequences that hold one another can play far more clips than their file has elements."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...analysis.episode import Episode
 from ...core.timecode import Span
-from .events import WHOLE, Event, Limits, Window, span_at_rate
+from .events import WHOLE, Event, NestingLimits, Window, span_at_rate
 
 _ITEMS = frozenset(
     {"asset-clip", "video", "audio", "clip", "ref-clip", "sync-clip", "mc-clip"}
@@ -37,13 +37,13 @@ def read_fcpxml(root: Element, episode: Episode) -> list[Event]:
     if len(sequences) != 1:
         raise ValueError(f"holds {len(sequences)} projects. Export the promo's alone.")
     whole = _Context(window=WHOLE, rate=float(episode.rate))
-    return list(_Reader(root, episode).sequence(sequences[0], whole))
+    return list(_FcpxmlReader(root, episode).sequence(sequences[0], whole))
 
 
-class _Reader:
+class _FcpxmlReader:
     def __init__(self, root: Element, episode: Episode) -> None:
         self._episode = episode
-        self._limits = Limits()
+        self._limits = NestingLimits()
         self._resources = {item.get("id"): item for item in root.iterfind(".//resources/*")}
         # Resolve may declare each used part of a file as an asset of its own.
         self._files: dict[str, Window] = {}

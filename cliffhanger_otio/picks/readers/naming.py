@@ -7,8 +7,8 @@ from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from ...analysis.episode import Episode
-from ...media.folders.companions import episode_name, holds_picks, is_video
-from ...media.folders.names import folded
+from ...media.folders.companions import holds_picks
+from ...media.folders.names import episode_name, folded, is_video
 from .events import Event
 
 _DERIVED = re.compile(

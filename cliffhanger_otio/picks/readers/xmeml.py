@@ -8,7 +8,7 @@ import numpy as np
 
 from ...analysis.episode import Episode
 from ...core.timecode import Span
-from .events import WHOLE, Event, Limits, Window, span_at_rate
+from .events import WHOLE, Event, NestingLimits, Window, span_at_rate
 
 _SYNC_POINTS = {"1": "in", "2": "out"}
 _SYNC_BY_TIMECODE = "3"
@@ -19,7 +19,7 @@ def read_xmeml(root: Element, episode: Episode) -> list[Event]:
     sequences = [s for s in root.iter("sequence") if len(s) and s.get("id", s) not in nested]
     if len(sequences) != 1:
         raise ValueError(f"holds {len(sequences)} sequences. Export the promo's alone.")
-    reader, rate = _Reader(root, episode), float(episode.rate)
+    reader, rate = _XmemlReader(root, episode), float(episode.rate)
     return [
         event
         for kind in ("video", "audio")
@@ -27,12 +27,12 @@ def read_xmeml(root: Element, episode: Episode) -> list[Event]:
     ]
 
 
-class _Reader:
+class _XmemlReader:
     def __init__(self, root: Element, episode: Episode) -> None:
         self._episode = episode
         # A file or sequence is described once, and afterwards named by its id alone.
         self._described = {(e.tag, e.get("id")): e for e in root.iterfind(".//*[@id]") if len(e)}
-        self._limits = Limits()
+        self._limits = NestingLimits()
 
     def events(
         self, sequence: Element, window: Window, rate: float, kind: str, depth: int

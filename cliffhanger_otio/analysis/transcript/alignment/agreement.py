@@ -42,7 +42,7 @@ class Agreement(NamedTuple):
     """Its standard error."""
 
 
-class Speech:
+class HeardSpeech:
     """What is heard in an episode, against which lines are tried. Lines are in order."""
 
     def __init__(self, utterances: Times, length_s: float) -> None:

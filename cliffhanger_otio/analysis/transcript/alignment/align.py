@@ -15,7 +15,7 @@ from ....core.spans import Floats
 from ....core.timecode import to_seconds
 from ....media.subtitles.document import clock_time, speaking_time_s
 from ...sound.utterances import Times, utterances
-from .agreement import NEAR_S, TOLERATED_S, BestShift, Curve, Speech
+from .agreement import NEAR_S, TOLERATED_S, BestShift, Curve, HeardSpeech
 from .misfits import misfits
 from .parts import Flags, Part, shifts_by_part, split_into_parts
 
@@ -44,7 +44,9 @@ def align(cues: tuple[Cue, ...], speech: Floats, rate: Fraction, *, name: Path) 
         return cues
     lines = np.array([(c.start_s, min(c.end_s, c.start_s + speaking_time_s(c.text))) for c in near])
     key = cache.digest(_VERSION, lines.tobytes(), spoken.tobytes(), length_s)
-    verdict = cache.cached("alignment", key, lambda: _judge(Speech(spoken, length_s), lines, name))
+    verdict = cache.cached(
+        "alignment", key, lambda: _judge(HeardSpeech(spoken, length_s), lines, name)
+    )
     speed, shifts_s = float(verdict["speed"]), verdict["shifts_s"]
     moves_s = lines[:, 0] * (speed - 1) + shifts_s
     _warn_of_doubts(verdict, name)
@@ -59,7 +61,7 @@ def align(cues: tuple[Cue, ...], speech: Floats, rate: Fraction, *, name: Path) 
     return tuple(sorted(moved, key=lambda cue: cue.start_s))
 
 
-def _judge(heard: Speech, lines: Times, name: Path) -> cache.Arrays:
+def _judge(heard: HeardSpeech, lines: Times, name: Path) -> cache.Arrays:
     """First as one piece, then part by part, and last whether any lines are left that misfit."""
     speed, best = _speed_and_shift(heard, lines)
     is_found = _is_convincing(heard, lines, speed, best)
@@ -90,7 +92,7 @@ def _judge(heard: Speech, lines: Times, name: Path) -> cache.Arrays:
     }
 
 
-def _speed_and_shift(heard: Speech, lines: Times) -> tuple[float, BestShift]:
+def _speed_and_shift(heard: HeardSpeech, lines: Times) -> tuple[float, BestShift]:
     """Subtitles for another frame rate drift: by 0.1% between NTSC and whole rates, 4% for PAL."""
     steady = heard.best_shift(lines)
     drifting = {speed: heard.best_shift(lines * speed) for speed in _SPEEDS}
@@ -99,7 +101,7 @@ def _speed_and_shift(heard: Speech, lines: Times) -> tuple[float, BestShift]:
     return (speed, drifting[speed]) if drifts else (1, steady)
 
 
-def _is_convincing(heard: Speech, lines: Times, speed: float, best: BestShift) -> bool:
+def _is_convincing(heard: HeardSpeech, lines: Times, speed: float, best: BestShift) -> bool:
     """It takes more to move lines that fit fairly well as they are."""
     fits_as_given = heard.agreement(lines).share > _AGREEMENT_WHEN_FAIR
     needed = _BEYOND_DOUBT if fits_as_given else _CONVINCING
@@ -107,7 +109,7 @@ def _is_convincing(heard: Speech, lines: Times, speed: float, best: BestShift) -
     return best.evidence >= needed and moved.share > _AGREEMENT_WHEN_WRONG
 
 
-def _sure_lines(heard: Speech, lines: Times, shifts_s: Curve) -> tuple[Flags, Curve]:
+def _sure_lines(heard: HeardSpeech, lines: Times, shifts_s: Curve) -> tuple[Flags, Curve]:
     """Which lines are surely placed, and the shifts with theirs put in."""
     parts = _sure_blocks(heard, lines)
     if len(lines) >= 2 * _LEAST_LINES_FOR_PARTS:
@@ -120,7 +122,7 @@ def _sure_lines(heard: Speech, lines: Times, shifts_s: Curve) -> tuple[Flags, Cu
     return sure, shifts_s
 
 
-def _sure_blocks(heard: Speech, lines: Times) -> list[Part]:
+def _sure_blocks(heard: HeardSpeech, lines: Times) -> list[Part]:
     """Blocks of lines whose own best shift is certain, alone or with neighbours that share it."""
     edges = np.linspace(0, len(lines), len(lines) // _BLOCK_LINES + 1).astype(int).tolist()
     runs: list[list[tuple[slice, BestShift]]] = []
@@ -137,7 +139,7 @@ def _sure_blocks(heard: Speech, lines: Times) -> list[Part]:
     ]
 
 
-def _doubt_or_refuse(heard: Speech, lines: Times, best: BestShift, name: Path) -> bool:
+def _doubt_or_refuse(heard: HeardSpeech, lines: Times, best: BestShift, name: Path) -> bool:
     """Whether lines that no shift mends fit poorly. Raises if they cannot be this episode's."""
     on_picture = lines[(lines[:, 0] >= 0) & (lines[:, 0] < heard.length_s)]
     if len(on_picture) < _LEAST_LINES or np.diff(on_picture).sum() < _SPARSE_SHARE * heard.talk_s:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sound.utterances import Times
-from .agreement import STEP_S, Curve, Speech, to_steps
+from .agreement import STEP_S, Curve, HeardSpeech, to_steps
 
 # A line is known by how near its start and end are to those of speech, and how much lies under it.
 _START_BANDS_S, _END_BANDS_S, _COVER_BANDS = (0.25, 0.55), (0.45,), (0.15, 0.5, 0.8)
@@ -22,7 +22,7 @@ class LineOdds:
     So tight subtitles are placed by a few lines, and loose ones need many.
     """
 
-    def __init__(self, speech: Speech, placed: Times) -> None:
+    def __init__(self, speech: HeardSpeech, placed: Times) -> None:
         self._steps = len(speech.heard)
         self._heard_before = np.concatenate([[0], np.cumsum(speech.heard)])
         times_s = np.arange(self._steps + 1) * STEP_S

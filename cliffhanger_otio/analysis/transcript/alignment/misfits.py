@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...sound.utterances import Times
-from .agreement import Curve, Speech
+from .agreement import Curve, HeardSpeech
 from .line_odds import LineOdds
 from .parts import Flags
 
@@ -15,7 +15,7 @@ _SHORTEST_BREAK_S = 10
 _FULL_OF_SPEECH = 0.6
 
 
-def misfits(speech: Speech, placed: Times, sure: Flags) -> list[slice]:
+def misfits(speech: HeardSpeech, placed: Times, sure: Flags) -> list[slice]:
     """The runs that fit plainly worse than the `sure` lines do."""
     against = -LineOdds(speech, placed[sure]).in_place(placed)
     against[(placed[:, 1] <= 0) | (placed[:, 0] >= speech.length_s)] = 0
@@ -50,7 +50,7 @@ def _worst_run(against: Curve, first: int, end: int) -> slice:
     return slice(first + int(totals[:last].argmin()), first + last)
 
 
-def _first_pushed_off_the_end(speech: Speech, placed: Times) -> int:
+def _first_pushed_off_the_end(speech: HeardSpeech, placed: Times) -> int:
     """A break that the picture lacks leaves a pause over speech, and as much of an overrun."""
     pauses_s = placed[1:, 0] - placed[:-1, 1]
     after = int(pauses_s.argmax()) + 1
@@ -60,5 +60,5 @@ def _first_pushed_off_the_end(speech: Speech, placed: Times) -> int:
     return after if is_a_break and 0 < overrun_s < pause_s else len(placed)
 
 
-def _talk_s(speech: Speech, start_s: float, end_s: float) -> float:
+def _talk_s(speech: HeardSpeech, start_s: float, end_s: float) -> float:
     return float(np.diff(np.clip(speech.utterances, start_s, max(start_s, end_s))).sum())

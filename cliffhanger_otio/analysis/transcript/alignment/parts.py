@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sound.utterances import Times
-from .agreement import STEP_S, TOLERATED_S, Curve, Speech
+from .agreement import STEP_S, TOLERATED_S, Curve, HeardSpeech
 from .line_odds import LineOdds
 
 Flags = NDArray[np.bool_]
@@ -32,7 +32,7 @@ class Part(NamedTuple):
     shift_s: float
 
 
-def shifts_by_part(speech: Speech, lines: Times, sure: Flags, first_guess_s: Curve) -> Curve:
+def shifts_by_part(speech: HeardSpeech, lines: Times, sure: Flags, first_guess_s: Curve) -> Curve:
     """Each line's shift. The `sure` lines are in place at the first guess, and teach the odds."""
     known_s = np.unique([0, *first_guess_s])
     odds = LineOdds(speech, (lines + first_guess_s[:, None])[sure])
@@ -133,7 +133,7 @@ def _sparing_lines_as_given(odds: LineOdds, lines: Times, shifts_s: Curve) -> Cu
     return spared_s
 
 
-def _clear_of_silent_breaks(speech: Speech, lines: Times, shifts_s: Curve) -> Curve:
+def _clear_of_silent_breaks(speech: HeardSpeech, lines: Times, shifts_s: Curve) -> Curve:
     """Where the added time is silence, a line that lies in it belongs on its other side."""
     cleared_s = shifts_s.copy()
     silences = speech.utterances.ravel()[1:-1].reshape(-1, 2)

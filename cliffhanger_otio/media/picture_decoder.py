@@ -8,7 +8,7 @@ import av
 from ..core.errors import InputError
 from ..core.timecode import Span
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction
-from .extent import has_picture_times
+from .length import has_picture_times
 from .source import Source
 
 _LARGE_HEIGHT = 720
@@ -17,7 +17,7 @@ _WILD_PICTURES_TOLERATED = 60
 
 
 @dataclass(frozen=True)
-class Held:
+class HeldPicture:
     """A picture and the frames for which it stays up: one, unless the rate varies."""
 
     picture: av.VideoFrame
@@ -45,12 +45,12 @@ class PictureDecoder:
         self._first_tick = float(source.first_picture_s / tick)
         self._gaps_are_losses = stream.container.format.name in ("mpegts", "mpeg")
         self._is_timed = has_picture_times(stream)
-        self._last: Held | None = None
+        self._last: HeldPicture | None = None
         self._damaged_through = -1
         self._in_damage = False
         self._wild = 0
 
-    def feed(self, packet: "av.Packet[av.VideoStream]") -> Iterator[Held]:
+    def feed(self, packet: "av.Packet[av.VideoStream]") -> Iterator[HeldPicture]:
         try:
             pictures = packet.decode()
         except av.FFmpegError:
@@ -61,7 +61,7 @@ class PictureDecoder:
         for picture in pictures:
             yield from self._place(picture)
 
-    def finish(self) -> Iterator[Held]:
+    def finish(self) -> Iterator[HeldPicture]:
         if self._last is not None:
             yield self._last
 
@@ -82,7 +82,7 @@ class PictureDecoder:
         jump_s = (frame - self._last.span.start) / float(self._source.rate)
         return jump_s < -1 or (jump_s > _WILD_JUMP_S and frame > self._source.frames)
 
-    def _place(self, picture: av.VideoFrame) -> Iterator[Held]:
+    def _place(self, picture: av.VideoFrame) -> Iterator[HeldPicture]:
         start = self._frame_at(picture.best_effort_timestamp)
         if self._is_wild(start):
             self._skip_wild_picture()
@@ -99,14 +99,16 @@ class PictureDecoder:
             self._in_damage |= lost
             if start > last.span.start:
                 missing = self._in_damage and start > last.span.end
-                yield Held(last.picture, Span(last.span.start, start), last.damaged or missing)
+                yield HeldPicture(
+                    last.picture, Span(last.span.start, start), last.damaged or missing
+                )
         # Later pictures are predicted from a damaged one, up to the next key frame.
         if picture.key_frame and start > self._damaged_through:
             self._in_damage = False
         self._in_damage |= picture.is_corrupt
         length = max(1, round((picture.duration or 0) * self._frames_per_tick))
         length = min(length, max(1, self._source.frames - start))
-        self._last = Held(picture, Span(start, start + length), self._in_damage)
+        self._last = HeldPicture(picture, Span(start, start + length), self._in_damage)
 
     def _skip_wild_picture(self) -> None:
         self._in_damage = True

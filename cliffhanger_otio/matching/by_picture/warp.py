@@ -51,16 +51,18 @@ class Axis(NamedTuple):
         return np.asarray((pixels - size * (0.5 + self.shift)) / self.scale + size / 2)
 
 
-class Framing(NamedTuple):
+class Warp(NamedTuple):
+    """How the promo has scaled and moved the episode's picture."""
+
     down: Axis = Axis()
     across: Axis = Axis()
 
-    def distance(self, other: "Framing") -> float:
+    def distance(self, other: "Warp") -> float:
         """About how far a corner moves between the two, as a share of the picture."""
         return float((np.abs(np.subtract(self, other)) @ (0.5, 1)).max())
 
 
-class View(NamedTuple):
+class SharedPixels(NamedTuple):
     """Brings a promo's thumbs and an episode's to the same pixels."""
 
     box: Box
@@ -69,10 +71,10 @@ class View(NamedTuple):
     across: Floats
 
     @classmethod
-    def of(cls, framing: Framing, promo_box: Box, episode_box: Box) -> "View | None":
+    def of(cls, warp: Warp, promo_box: Box, episode_box: Box) -> "SharedPixels | None":
         """None where the two share too little of the picture."""
         spans, matrices = [], []
-        for axis, shown, wanted, size in zip(framing, promo_box, episode_box, SHAPE, strict=True):
+        for axis, shown, wanted, size in zip(warp, promo_box, episode_box, SHAPE, strict=True):
             matrix, known = sampler(axis, shown, wanted, wanted.frames, size)
             inside = np.flatnonzero(known)
             if len(inside) < _SMALLEST_SIDE or not 0.2 < axis.scale < 3:
@@ -125,13 +127,11 @@ def _between_bars(pictures: NDArray[np.int16]) -> Span:
     return Span(bar + 1, size - bar - 1)
 
 
-def likely_framings(
-    promo_box: Box, episode_box: Box, wider: float, *, off_centre: bool
-) -> list[Framing]:
-    """A grid of framings, plainest first. `wider` is the promo's aspect over the episode's."""
+def likely_warps(promo_box: Box, episode_box: Box, wider: float, *, off_centre: bool) -> list[Warp]:
+    """A grid of warps, plainest first. `wider` is the promo's aspect over the episode's."""
     promo_size, episode_size = _extent(promo_box), _extent(episode_box)
     fits = [(1 / wider, 1.0), (1.0, wider), (1.0, 1.0), tuple(episode_size / promo_size)]
-    found: dict[tuple[float, ...], Framing] = {}
+    found: dict[tuple[float, ...], Warp] = {}
     for zoom, fit in product(_CENTRED_ZOOMS, fits):
         scales = np.divide(fit, zoom)
         room = np.maximum(1 - scales * promo_size, 0) / 2 * (zoom > 1 or episode_size > 0.9)
@@ -140,7 +140,7 @@ def likely_framings(
         for shift in product(*shifts):
             cell = (*np.round(np.log(scales) / 0.08), *np.round(np.divide(shift, _SHIFT_STEPS)))
             axes = (Axis(float(a), float(b)) for a, b in zip(scales, shift, strict=True))
-            found.setdefault(cell, Framing(*axes))
+            found.setdefault(cell, Warp(*axes))
     return list(found.values())
 
 
@@ -151,26 +151,24 @@ def _extent(box: Box) -> NDArray[np.float64]:
 
 
 def refine(
-    framing: Framing,
+    warp: Warp,
     promo: NDArray[np.uint8],
     episode: NDArray[np.uint8],
     boxes: tuple[Box, Box],
-) -> tuple[Framing, float]:
-    """The nearby framing under which pairs of thumbs agree best, and their correlation."""
-    correlation, first = 0.0, framing
+) -> tuple[Warp, float]:
+    """The nearby warp under which pairs of thumbs agree best, and their correlation."""
+    correlation, first = 0.0, warp
     for softness, least in _REFINEMENTS:
-        view = View.of(framing, *boxes)
-        if view is None or framing.distance(first) > _FURTHEST_REFINEMENT:
+        pixels = SharedPixels.of(warp, *boxes)
+        if pixels is None or warp.distance(first) > _FURTHEST_REFINEMENT:
             return first, 0.0
-        moved, fixed = np.split(
-            texture(np.concatenate([view.promo(promo), view.episode(episode)]), softness=softness),
-            2,
-        )
+        both = np.concatenate([pixels.promo(promo), pixels.episode(episode)])
+        moved, fixed = np.split(texture(both, softness=softness), 2)
         correlation = float(dots(moved, fixed).mean())
         if correlation < least:
             return first, 0.0
-        framing = _step(framing, moved, fixed, view.box)
-    return framing, correlation
+        warp = _step(warp, moved, fixed, pixels.box)
+    return warp, correlation
 
 
 @cache
@@ -178,7 +176,7 @@ def _derivative(size: int) -> Floats:
     return np.asarray(np.gradient(np.eye(size, dtype=np.float32), axis=0))
 
 
-def _step(framing: Framing, moved: Floats, fixed: Floats, box: Box) -> Framing:
+def _step(warp: Warp, moved: Floats, fixed: Floats, box: Box) -> Warp:
     """One Gauss-Newton step, which pays little heed to areas that disagree."""
     error = moved - fixed
     local = blur(error * error, 1.5)
@@ -196,9 +194,9 @@ def _step(framing: Framing, moved: Floats, fixed: Floats, box: Box) -> Framing:
     normal = weighted @ jacobian.T
     damping = np.eye(4) * (1e-3 * np.trace(normal) + 1e-9)
     changes = np.linalg.solve(normal + damping, weighted @ error.ravel()).clip(-0.1, 0.1)
-    return Framing(
+    return Warp(
         *(
             Axis(axis.scale * (1 + grow), axis.shift * (1 + grow) + move)
-            for axis, (grow, move) in zip(framing, changes.reshape(2, 2).tolist(), strict=True)
+            for axis, (grow, move) in zip(warp, changes.reshape(2, 2).tolist(), strict=True)
         )
     )
