@@ -7,6 +7,7 @@ from pathlib import Path
 from ..core.cache import digest
 from ..core.errors import InputError
 from ..core.files import PathLike, absolute
+from ..core.omissions import briefly
 from ..core.progress import log
 from ..core.timecode import Clock
 from ..encoders import minilm
@@ -17,8 +18,6 @@ from ..media.subtitles.choice import candidates
 from .episode import SUBTITLE_CLOCK, AnalysisOptions, Episode, Footage
 from .footage import load_footage
 from .transcript.subtitles import Transcript, find_transcript, fit_cues
-
-_DAMAGED_RANGES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -106,9 +105,7 @@ def probe_with(path: Path, options: AnalysisOptions) -> Source:
 
 
 def _warn_of_damage(source: Source, footage: Footage) -> None:
-    ranges = [" to ".join(map(source.clock.timecode, span)) for span in footage.damaged.tolist()]
-    if unnamed := ranges[_DAMAGED_RANGES_NAMED:]:
-        ranges[_DAMAGED_RANGES_NAMED:] = [f"and {len(unnamed)} more"]
-    if ranges:
+    spans = footage.damaged.tolist()
+    if ranges := briefly(" to ".join(map(source.clock.timecode, span)) for span in spans):
         message = "%s: the picture is damaged from %s. Those frames are left out."
-        log.warning(message, source.path.name, ", ".join(ranges))
+        log.warning(message, source.path.name, ranges)

@@ -74,8 +74,6 @@ class Footage:
     """Ascending. At least one lies in each shot, and more in a long shot that changes."""
     embeddings: NDArray[np.float16]
     """Key frames by 768: SigLIP 2 vectors of unit length."""
-    sharpness: Floats
-    """For each key frame."""
     damaged: Ints
     """Rows of start and end frames that did not decode cleanly."""
     sound: Sound | None

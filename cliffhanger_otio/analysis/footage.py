@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from ..core.progress import task
 from ..encoders.hub import Encoder
 from ..encoders.siglip import ENCODER
 from ..media.decode import Picture, decode
+from ..media.sound_decoder import Losses
 from ..media.source import Source
 from .episode import Footage, Sound
 from .picture.fingerprints import store_fingerprints
 from .sound.dialogue_tracks import with_dialogue
 from .sound.meter import SoundMeter, measure_sound
-from .sound.notices import Losses, report_sound
+from .sound.notices import report_sound
 
 _PICTURE_VERSION, _SOUND_VERSION = 3, 3
 
@@ -38,7 +39,8 @@ def load_footage(
         seen, heard = _one_pass(source, device, identity)
         cache.store("picture", picture_key, seen)
     source = replace(source, frames=len(seen["brightness"]))
-    footage = Footage(**seen, sound=load_sound(source, identity, heard))
+    pictures = {field.name: seen[field.name] for field in fields(Footage) if field.name != "sound"}
+    footage = Footage(**pictures, sound=load_sound(source, identity, heard))
     return source, footage, cache.digest(picture_key, _sound_key(source, identity))
 
 
@@ -50,7 +52,7 @@ def load_sound(source: Source, identity: str, heard: cache.Arrays | None = None)
 
     def listen() -> cache.Arrays:
         losses: Losses = []
-        sound = measure_sound(source, on_loss=losses.append)
+        sound = measure_sound(source, losses=losses)
         cache.check_unchanged(source.path, identity)
         return _as_arrays(sound, losses)
 
@@ -80,9 +82,9 @@ def _one_pass(
 
             pictures = stack.enter_context(measuring_pictures(source, device))
             meter = SoundMeter() if source.dialogue_tracks else None
-        expected = source.frames if source.frames > 1 else None
+        expected = source.frames if source.states_length else None
         with task(f"Analysing {source.path.name}", expected) as advance:
-            for item in decode(source, on_loss=losses.append):
+            for item in decode(source, losses=losses):
                 if isinstance(item, Picture):
                     pictures.feed(item)
                     advance(1)

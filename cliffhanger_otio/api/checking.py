@@ -69,8 +69,8 @@ def _needs(option: str, suffixes: Collection[str], carriers: Sequence[str]) -> N
 
 
 def _extent(opened: CheckedInput, ranking: RankOptions) -> Extent:
-    source = opened.source  # A header that states no length counts one frame.
-    frames = source.frames if source and source.frames > 1 else opened.analyse().frames
+    source = opened.source
+    frames = source.frames if source and source.states_length else opened.analyse().frames
     return Extent(opened.path, frames, opened.clock, ranking.master_clocks.get(opened.path))
 
 

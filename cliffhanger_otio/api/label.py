@@ -13,7 +13,7 @@ from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
 from ..core.progress import log
 from ..core.spans import to_mask
-from ..core.timecode import Clock, to_seconds
+from ..core.timecode import Clock
 from ..edit.cut import Clip, Cut
 from ..export.render.contact_sheet import check_sheet_format, write_contact_sheet
 from ..matching.by_hash import THRESHOLD_BITS, trace_by_hash
@@ -187,7 +187,7 @@ def _unanalysed(source: Source) -> Episode:
 def _trace_video(source: Source, path: Path, bits: int | None, *, allow_truncated: bool) -> Tracing:
     """By the paper's rule if it is given a number of `bits`."""
     promo = probe(path, allow_truncated=allow_truncated)
-    if to_seconds(promo.frames, promo.rate) > 2 * to_seconds(source.frames, source.rate) + 60:
+    if promo.length_s > 2 * source.length_s + 60:
         raise InputError(f"{path}: far longer than the episode. Name the episode first.")
     whole, short = load_fingerprints(source), load_fingerprints(promo)
     source, promo = replace(source, frames=whole.frames), replace(promo, frames=short.frames)

@@ -10,10 +10,10 @@ from ..analysis.footage import load_footage
 from ..analysis.genre import GENRES, GenreModel, save_genre_model
 from ..core.errors import InputError
 from ..core.files import PathLike, absolute, check_output, natural_order
+from ..core.omissions import briefly, left_out_if_unusable
 from ..core.progress import log, task
 from ..media.folders.names import is_video
 from ..media.source import Source
-from ..picks.omissions import briefly, left_out_if_unusable
 
 
 def learn_genres(

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from functools import partial
 from pathlib import Path
 
 from ..analysis.analyse import CheckedInput, analyse, check_options_apply, open_input
@@ -19,14 +19,9 @@ from ..edit.ranking.notices import tell_of_leaving_out
 from ..edit.ranking.relevance import check_query
 from ..edit.usable.material import included_frames
 from ..inserts.find import Insert, find_inserts
+from ..inserts.neighbours import outward
 from ..media.folders.companions import find_episodes
-from ..media.folders.names import (
-    episode_order,
-    on_each_side,
-    programme_name,
-    subtitle_tags,
-    tagged_language,
-)
+from ..media.folders.names import episode_order, on_each_side, subtitle_tags, tagged_language
 from ..media.subtitles.choice import spoken_language, subtitle_file
 from ..scoring.model import load_model
 from ..scoring.score import score
@@ -34,9 +29,6 @@ from ..scoring.scores import Scores
 from .checking import checked_ranking
 
 Paths = PathLike | Iterable[PathLike]
-
-_CANDIDATES_EACH_SIDE = 3
-"""The nearest may turn out to be the same episode under another name."""
 
 
 def rank(
@@ -91,7 +83,7 @@ class Ranker:
 
     def rank_all(self, inputs: Sequence[CheckedInput]) -> Iterator[Ranking]:
         episodes = [opened.analyse() for opened in inputs]
-        neighbours = episodes if len(episodes) > 1 else _neighbours_by_subtitles(inputs[0])
+        neighbours = episodes if episodes[1:] else _neighbours_by_subtitles(inputs[0], episodes[0])
         for episode in episodes:
             yield self.rank(episode, self.score(episode), neighbours)
 
@@ -117,7 +109,7 @@ class Ranker:
                 tell_of_leaving_out(episode, left_out, kind)
 
 
-def _neighbours_by_subtitles(opened: CheckedInput) -> list[Episode]:
+def _neighbours_by_subtitles(opened: CheckedInput, episode: Episode) -> list[Episode]:
     """The numbered episodes on either side in its folder, as far as their subtitles tell."""
     try:
         paths = find_episodes(opened.path.parent, language=opened.options.language, quiet=True)
@@ -125,21 +117,18 @@ def _neighbours_by_subtitles(opened: CheckedInput) -> list[Episode]:
         return []
     series = episode_order(opened.path)[0]
     sides = on_each_side(opened.path, (path for path in paths if episode_order(path)[0] == series))
-    found: list[Episode] = []
-    for side in sides:
-        for _, versions in islice(groupby(side, programme_name), _CANDIDATES_EACH_SIDE):
-            found += islice(_read_like(opened, versions), 1)
-    return found
+    read = partial(_read_like, opened)
+    return [other for side in sides for other in outward(episode, side, read) if other]
 
 
-def _read_like(opened: CheckedInput, episodes: Iterable[Path]) -> Iterator[Episode]:
-    """The dialogue of each episode that has a subtitle file in the language of `opened`."""
+def _read_like(opened: CheckedInput, episode: Path) -> Episode | None:
+    """An episode's dialogue, if it has a subtitle file in the language of `opened`."""
     own = subtitle_tags(opened.transcript.path) if opened.transcript else []
     language = tagged_language(own) or opened.options.language
     spoken = spoken_language(opened.source) if opened.source else None
-    for episode in episodes:
-        if subtitles := subtitle_file(episode, language, spoken):
-            try:
-                yield replace(analyse(subtitles), path=episode)
-            except InputError as error:
-                log.warning("Not compared with %s: %s", opened.path.name, error)
+    if subtitles := subtitle_file(episode, language, spoken):
+        try:
+            return replace(analyse(subtitles), path=episode)
+        except InputError as error:
+            log.warning("Not compared with %s: %s", opened.path.name, error)
+    return None

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from .errors import InputError, OutputError
-from .files import atomic, remove_abandoned
+from .files import atomic, checksum, remove_abandoned
 from .progress import log, task
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -52,14 +52,14 @@ def file_identity(path: Path) -> str:
     """
     status = path.stat()
     if status.st_size <= _HASHED_EVERY_TIME_BYTES:
-        return _hash_whole(path)
+        return checksum(path)[:32]
     outline = status.st_size, status.st_mtime_ns, _hash_samples(path, status.st_size)
     if status.st_size > _HASHED_AT_ALL_BYTES:
         return digest(outline)
 
     def read() -> Arrays:
         with task(f"Checking {path.name}"):
-            return {"hash": np.array(_hash_whole(path))}
+            return {"hash": np.array(checksum(path)[:32])}
 
     return str(cached("identity", digest(outline, status.st_ino, status.st_ctime_ns), read)["hash"])
 
@@ -139,11 +139,6 @@ def _trim() -> None:
 
 def _entry(kind: str, key: str) -> Path:
     return folder() / f"{kind}-{digest(key)}{_SUFFIX}"
-
-
-def _hash_whole(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def _hash_samples(path: Path, size: int) -> str:

@@ -1,5 +1,6 @@
 """Checks on the files that users name, and writes that lose nothing."""
 
+import hashlib
 import os
 import platform
 import re
@@ -105,6 +106,11 @@ def remove_abandoned(folder: Path) -> None:
                     is_old = time.time() - path.stat().st_mtime > _ABANDONED_ELSEWHERE_AFTER_S
                     if _has_ended(int(name[2])) if name[1] == _machine() else is_old:
                         path.unlink()
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def natural_order(path: Path) -> list[int | str]:

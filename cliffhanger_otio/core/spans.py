@@ -1,6 +1,6 @@
 """Between runs of frames and one value for each frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,17 @@ def runs(mask: Mask) -> list[Span]:
     """Each unbroken stretch of True."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def bridged(ranges: Iterable[Sequence[float]], gap: float) -> list[list[float]]:
+    """Starts and ends in order, with those joined that are less than `gap` apart."""
+    joined: list[list[float]] = []
+    for start, end in sorted(map(tuple, ranges)):
+        if joined and start - joined[-1][1] < gap:
+            joined[-1][1] = max(joined[-1][1], end)
+        else:
+            joined.append([start, end])
+    return joined
 
 
 def to_mask(spans: Iterable[Span], frames: int) -> Mask:

@@ -78,6 +78,10 @@ class Clock:
     def _dropped_each_minute(self) -> int:
         return nominal(self.rate) // 15 if self.drop_frame else 0
 
+    @property
+    def day_frames(self) -> int:
+        return self.frames_in(_DAY_S)
+
     def frames_in(self, seconds: float) -> int:
         """The length that reads so many seconds. Where drop-frame has no such label, just under."""
         labels = round(seconds * nominal(self.rate))
@@ -120,8 +124,7 @@ class Clock:
         if time and time[1] is None:
             return self.position(text)
         frame = self.frames_in(_seconds(time)) - self.start_frame if time else self.position(text)
-        day = self.frames_in(_DAY_S)
-        return frame + day if frame < -day * 3 // 4 else frame
+        return frame + self.day_frames if frame < -self.day_frames * 3 // 4 else frame
 
 
 def _seconds(time: re.Match[str]) -> float:

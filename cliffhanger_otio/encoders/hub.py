@@ -1,6 +1,5 @@
 """The pretrained encoders: where their files are, and that they are whole."""
 
-import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.cache import digest
 from ..core.errors import ModelError
+from ..core.files import checksum
 from ..core.progress import log
 from .devices import turn_on
 from .pins import PINS
@@ -51,11 +51,9 @@ class Encoder:
     def is_intact(self, path: Path) -> bool:
         """Whether one of its files is byte for byte as published. Reads all of it."""
         try:
-            with path.open("rb") as file:
-                checksum = hashlib.file_digest(file, "sha256").hexdigest()
+            return checksum(path) == PINS[self.name].checksums[path.name]
         except OSError:
             return False
-        return checksum == PINS[self.name].checksums[path.name]
 
     def fetch(self, file: str) -> Path:
         """One file in the Hugging Face cache, downloaded if it is missing or damaged."""

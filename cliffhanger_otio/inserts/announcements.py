@@ -10,7 +10,7 @@ import numpy as np
 from ..analysis.episode import Episode
 from ..core.spans import runs
 from ..core.timecode import Span, to_frames
-from .zones import Insert, Kind, opening, zone
+from .zones import BLACK, Insert, Kind, opening, zone
 
 _ON = r"on|in|bij|op|bei|auf|dans|sur|en|su|em|no|na|på|i|w|в"
 _RECAP = (
@@ -46,7 +46,7 @@ _MOST_TEASERS = 24
 """Each is sought in all that follows it."""
 _PAUSE_S = 3.0
 _SLOW_SHOT_S = 6.0
-_BLACK, _BLACK_S = 0.03, 0.5
+_BLACK_S = 0.5
 _NEAR_CUT_S = 1.5
 _QUICK_SHOT_S, _QUICK_SHARE_OF_USUAL, _FEWEST_QUICK_SHOTS = 3.0, 0.6, 3
 
@@ -127,7 +127,7 @@ def _first_break(episode: Episode, after: Span) -> int:
     slow, dark = (to_frames(seconds, episode.rate) for seconds in (_SLOW_SHOT_S, _BLACK_S))
     slow_shots = [s for s in footage.shot_spans if s.start >= after.end and s.frames > slow]
     blacks = [
-        s for s in runs(footage.brightness < _BLACK) if s.start > after.end and s.frames >= dark
+        s for s in runs(footage.brightness < BLACK) if s.start > after.end and s.frames >= dark
     ]
     return min((span.start for span in slow_shots + blacks), default=episode.frames)
 

@@ -12,7 +12,7 @@ from ..matching.quotes import quoted_lines, quoted_pictures
 from .announcements import Announcement, announced, announcements, coming_up
 from .montages import Quoting, flipped, here, there
 from .titles import are_too_long, is_titles
-from .zones import Insert, Kind, opening, zone
+from .zones import Insert, Kind, closing, opening, zone
 
 _ANNOUNCED_WITHIN_S = {"recap": 60, "preview": 10}
 """A recap may begin with older episodes than the one that it is compared with."""
@@ -74,7 +74,8 @@ def _quotations(quoting: Quoting, kind: Kind) -> list[Match]:
     """What an episode has from its neighbour, in the zone where this kind of insert lies."""
     arguments = quoting.source, quoting.episode, [zone(quoting.episode, kind)]
     if quoting.by_picture:
-        return quoting.joined(quoted_pictures(*arguments, and_repeats=kind == "recap"))
+        close = closing(quoting.episode) if kind == "recap" else None
+        return quoting.joined(quoted_pictures(*arguments, close=close))
     return quoting.joined(_word_for_word(quoted_lines(*arguments)))
 
 

@@ -1,7 +1,8 @@
 """The episodes before and after one. Another version of it is neither, whatever it is called."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,22 @@ from ..core.cache import Arrays, cached, digest
 from ..media.folders.names import on_each_side, programme_name, subtitle_tags
 from .zones import VERSION
 
+FARTHEST = 8
+"""Files on each side. The nearest may be unreadable, or the same episode under another name."""
 _MOST = 0.5
+
+
+def outward(
+    episode: Episode, side: Iterable[Path], read: Callable[[Path], Episode | None]
+) -> Iterator[Episode | None]:
+    """What `read` makes of the files on one side, out to the last version of the true neighbour."""
+    neighbour = None
+    for path in islice(side, FARTHEST):
+        if neighbour not in (None, programme_name(path)):
+            return
+        yield (other := read(path))
+        if neighbour is None and other and any(on_either_side(episode, [other])):
+            neighbour = programme_name(path)
 
 
 def on_either_side(
@@ -34,12 +50,12 @@ def _nearest(episode: Episode, side: Iterable[Episode]) -> Episode | None:
 
     for _, versions in groupby(side, lambda other: programme_name(other.path)):
         nearest = min(versions, key=unlikeness)
-        if not _are_versions(episode, nearest):
+        if not are_versions(episode, nearest):
             return nearest
     return None
 
 
-def _are_versions(first: Episode, second: Episode) -> bool:
+def are_versions(first: Episode, second: Episode) -> bool:
     """Whether most of the lines of either, or most of its pictures, are in the other."""
 
     def compute() -> Arrays:

@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..analysis.episode import Episode
 from ..core.spans import Mask, to_mask
 from ..core.timecode import Span, to_frames
 
 Kind = Literal["recap", "preview", "titles"]
 
-VERSION = 3
+VERSION = 4
 """Of the cached inserts. Raise it with any rule for them, and with any change to tracing."""
+BLACK = 0.03
+"""A frame of less brightness shows nothing."""
 _OPENING_S, _CLOSING_S = 240, 180
 
 
@@ -24,8 +28,19 @@ def opening(episode: Episode) -> Span:
 
 
 def closing(episode: Episode) -> Span:
-    start = max(episode.frames // 2, episode.frames - to_frames(_CLOSING_S, episode.rate))
-    return Span(start, episode.frames)
+    """The programme's last minutes, and any black or textless tail after them."""
+    reach = to_frames(_CLOSING_S, episode.rate) + _tail_frames(episode)
+    return Span(max(episode.frames // 2, episode.frames - reach), episode.frames)
+
+
+def _tail_frames(episode: Episode) -> int:
+    """After the last line or lit picture. Whole minutes, so that new subtitles seldom move it."""
+    if episode.cues or episode.footage is None:
+        end = max((span.end for span in episode.cue_spans), default=episode.frames)
+    else:
+        end = int(np.flatnonzero(episode.footage.brightness >= BLACK).max(initial=0))
+    minute = to_frames(60, episode.rate)
+    return (episode.frames - end) // minute * minute
 
 
 def zone(episode: Episode, kind: Kind) -> Span:

@@ -10,7 +10,6 @@ from ..analysis.picture.fingerprints import Fingerprints, load_fingerprints
 from ..core.cache import Arrays, cached, digest, file_identity
 from ..core.spans import Ints, Mask, runs, to_mask
 from ..core.timecode import Span, to_frames, to_seconds
-from ..inserts.zones import closing
 from ..media.source import Source
 from .by_hash import nearest_hashes
 from .by_picture.takes import Verdict, judge
@@ -42,20 +41,19 @@ def cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) ->
         rows = [(*match.span, *match.promo_span, match.similarity) for match in compute()]
         return {"rows": np.array(rows, dtype=np.float64)}
 
+    rows = cached("matches", digest(_VERSION, *key), as_arrays)["rows"].tolist()
     return [
         Match(span=Span(int(a), int(b)), promo_span=Span(int(c), int(d)), similarity=similarity)
-        for a, b, c, d, similarity in cached("matches", digest(_VERSION, *key), as_arrays)[
-            "rows"
-        ].tolist()
+        for a, b, c, d, similarity in rows
     ]
 
 
 def quoted_pictures(
-    source: Episode, quoting: Episode, regions: Sequence[Span], *, and_repeats: bool = False
+    source: Episode, quoting: Episode, regions: Sequence[Span], *, close: Span | None = None
 ) -> list[Match]:
     """A quick search of `source` for some regions of `quoting`, which may be the same episode.
 
-    `and_repeats` adds any other place where the two seem to share some seconds unchanged.
+    Given its `close`, this adds other places where the two seem to share some seconds unchanged.
     """
 
     theirs, ours = source.source, quoting.source
@@ -65,12 +63,12 @@ def quoted_pictures(
     def compute() -> list[Match]:
         episode = load_fingerprints(theirs)
         promo = episode if quoting is source else load_fingerprints(ours)
-        wanted = [*regions, *(_repeats(episode, promo, closing(quoting)) if and_repeats else ())]
+        wanted = [*regions, *(_repeats(episode, promo, close) if close else ())]
         if not wanted:
             return []
         return trace(episode, promo, regions=runs(to_mask(wanted, promo.frames)), thorough=False)
 
-    key = pictures_key(theirs), pictures_key(ours), quoting is source, regions, and_repeats
+    key = pictures_key(theirs), pictures_key(ours), quoting is source, regions, close
     return cached_matches(key, compute)
 
 

@@ -1,15 +1,17 @@
-"""Opening a media file, in a way that cannot reach the network or any other file."""
+"""Opening a media file and reading its packets, in a way that reaches no network or other file."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
 
 from ..core.errors import InputError
 from ..core.files import check_input
+from .source import Source
 
 MAX_HOURS = 12
 MAX_PIXELS = 8192 * 4352
@@ -50,3 +52,16 @@ def first_tag(tags: Iterable[Mapping[str, str]], *keys: str) -> str | None:
     values = (tag.get(key, "").strip() for tag in tags for key in keys)
     value = next(filter(None, values), None)
     return value and value.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def picture_stream(container: InputContainer, source: Source) -> av.VideoStream:
+    return next(s for s in container.streams.video if s.index == source.stream_index)
+
+
+def packets(container: InputContainer, indices: list[int]) -> Iterator["av.Packet[Any]"]:
+    """The packets of some streams, each ending in an empty one. The rest are not even read."""
+    for stream in container.streams:
+        if stream.index not in indices:
+            stream.discard = av.stream.Discard.all
+    if indices:
+        yield from container.demux([container.streams[index] for index in indices])

@@ -1,18 +1,16 @@
 """The one pass through a file, which feeds all analysis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import av
 import numpy as np
-from av.container import InputContainer
 
 from ..core.spans import Floats
-from .container import open_media
+from .container import open_media, packets, picture_stream
 from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
-from .sound_decoder import SoundDecoder, dialogue_decoders
+from .sound_decoder import Losses, SoundDecoder, dialogue_decoders
 from .source import Source
 
 THUMB_WIDTH, THUMB_HEIGHT = 48, 27
@@ -32,15 +30,11 @@ class Picture:
 
 
 def decode(
-    source: Source,
-    *,
-    picture: bool = True,
-    sound: bool = True,
-    on_loss: Callable[[tuple[float, float]], None] | None = None,
+    source: Source, *, picture: bool = True, sound: bool = True, losses: Losses | None = None
 ) -> Iterator[Picture | Floats]:
     """Every frame, among chunks of the dialogue as mono samples that start at the first picture.
 
-    At the end, `on_loss` is given the start and end seconds of each stretch that gave no sound.
+    At the end, the stretches that gave no sound are added to `losses`.
     """
     tracks = dialogue_decoders(
         source if sound else replace(source, dialogue_tracks=()),
@@ -62,30 +56,13 @@ def decode(
         yield from _frames(pictures.finish(), shrink)
         if left := max((track.available for track in tracks.values()), default=0):
             yield _mix(tracks, left)
-    if on_loss:
-        for track in tracks.values():
-            for loss in track.losses_s(float(source.frames / source.rate)):
-                on_loss(loss)
+    if losses is not None:
+        losses += (loss for track in tracks.values() for loss in track.losses_s(source.length_s))
 
 
-def decode_sound(
-    source: Source, *, on_loss: Callable[[tuple[float, float]], None] | None = None
-) -> Iterator[Floats]:
-    items = decode(source, picture=False, on_loss=on_loss)
+def decode_sound(source: Source, *, losses: Losses | None = None) -> Iterator[Floats]:
+    items = decode(source, picture=False, losses=losses)
     return (item for item in items if not isinstance(item, Picture))
-
-
-def picture_stream(container: InputContainer, source: Source) -> av.VideoStream:
-    return next(s for s in container.streams.video if s.index == source.stream_index)
-
-
-def packets(container: InputContainer, indices: list[int]) -> Iterator["av.Packet[Any]"]:
-    """The packets of some streams, each ending in an empty one. The rest are not even read."""
-    for stream in container.streams:
-        if stream.index not in indices:
-            stream.discard = av.stream.Discard.all
-    if indices:
-        yield from container.demux([container.streams[index] for index in indices])
 
 
 def _frames(pictures: Iterator[HeldPicture], shrink: Scaler) -> Iterator[Picture]:

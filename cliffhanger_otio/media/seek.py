@@ -13,8 +13,7 @@ from PIL import Image
 from ..core.errors import InputError
 from ..core.spans import Floats
 from ..core.timecode import Span
-from .container import open_media
-from .decode import packets, picture_stream
+from .container import open_media, packets, picture_stream
 from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
 from .sound_decoder import SoundDecoder, dialogue_decoders
@@ -55,28 +54,18 @@ def read_sound(source: Source, span: Span) -> Floats:
 
 
 def read_tracks(
-    source: Source, positions: Iterable[int], span: Span, sample_rate: int, *, channels: int
+    source: Source, positions: Iterable[int], span: Span, sample_rate: int, *, channels: int = 0
 ) -> list[Floats]:
-    """Channels by samples under a span, for each of some positions in `source.audio`."""
-    decoders = {
-        source.audio[position].stream_index: SoundDecoder(
-            origin_s=_start_s(source, span), sample_rate=sample_rate, channels=channels
-        )
-        for position in positions
-    }
-    return _play(source, decoders, span, sample_rate)
+    """Channels by samples under a span, for each of some positions in `source.audio`.
 
-
-def read_channels(
-    source: Source, positions: Iterable[int], span: Span, sample_rate: int
-) -> list[Floats]:
-    """As `read_tracks`, but with every channel of each track, unmixed."""
+    Each track is mixed to that many `channels`, or else keeps all of its own.
+    """
     decoders = {
         track.stream_index: SoundDecoder(
             origin_s=_start_s(source, span),
             sample_rate=sample_rate,
-            channels=track.channels,
-            picked=range(1, track.channels + 1),
+            channels=channels or track.channels,
+            picked=() if channels else range(1, track.channels + 1),
         )
         for track in (source.audio[position] for position in positions)
     }

@@ -11,6 +11,9 @@ from ..core.spans import Floats
 from .container import MAX_HOURS
 from .source import Source
 
+Losses = list[tuple[float, float]]
+"""The start and end seconds of each stretch that gave no sound."""
+
 _DRIFT_TOLERATED_S = 0.02
 _LONGEST_GAP_S = 600
 _GAP_OF_NOTE_S, _FAILED_EDGE_OF_NOTE_S = 2, 0.5
@@ -43,7 +46,7 @@ class SoundDecoder:
         self._to_drop = 0
         self._chunks: deque[Floats] = deque()
         self._failed = False
-        self._losses: list[tuple[float, float]] = []
+        self._losses: Losses = []
         self.available = 0
 
     def feed(self, packet: "av.Packet[av.AudioStream]") -> None:
@@ -73,7 +76,7 @@ class SoundDecoder:
         self._to_drop += count - filled
         return samples
 
-    def losses_s(self, end_s: float) -> list[tuple[float, float]]:
+    def losses_s(self, end_s: float) -> Losses:
         """The starts and ends of the stretches before `end_s` for which no sound was decoded."""
         heard_s = max(0.0, self._next_s or 0.0)
         stops_short = self._next_s is None or end_s - heard_s > self._gap_of_note_s(at_edge=True)

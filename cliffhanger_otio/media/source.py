@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from ..core.timecode import Clock
+from ..core.timecode import Clock, to_seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +64,15 @@ class Source:
     @property
     def rate(self) -> Fraction:
         return self.clock.rate
+
+    @property
+    def length_s(self) -> float:
+        return to_seconds(self.frames, self.rate)
+
+    @property
+    def states_length(self) -> bool:
+        """A header that states none counts one frame."""
+        return self.frames > 1
 
     @property
     def link(self) -> str:

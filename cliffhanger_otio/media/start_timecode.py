@@ -9,8 +9,7 @@ from av.container import InputContainer
 
 from ..core.errors import InputError
 from ..core.timecode import Clock
-from .container import first_tag, open_media
-from .decode import packets
+from .container import first_tag, open_media, packets
 
 
 def read_clock(

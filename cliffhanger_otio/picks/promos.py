@@ -8,6 +8,7 @@ from typing import Literal
 from ..analysis.episode import SUBTITLE_CLOCK, Episode
 from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.errors import InputError
+from ..core.omissions import briefly
 from ..core.progress import log
 from ..core.spans import Mask, runs
 from ..core.timecode import Span
@@ -20,7 +21,6 @@ from ..media.probe import probe
 from ..media.source import Source
 from ..media.subtitles import read_subtitles
 from . import readers
-from .omissions import briefly
 
 Form = Literal["list", "pictures", "words"]
 

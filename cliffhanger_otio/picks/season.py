@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from ..analysis.analyse import analyse, check_options_apply
 from ..analysis.episode import AnalysisOptions, Episode
 from ..core.errors import InputError
+from ..core.omissions import briefly, left_out_if_unusable
 from ..core.progress import log, task
 from ..core.spans import Mask, to_mask
 from ..core.timecode import Span
 from ..inserts.find import find_inserts
+from ..inserts.neighbours import FARTHEST, are_versions, outward
 from ..inserts.zones import Insert, body_of, closing
 from ..matching.quotes import quoted_lines
 from ..media.folders.companions import companions, find_episodes, holds_picks
-from ..media.folders.names import is_subtitle, lineage, programme_name, promoted_name
+from ..media.folders.names import lineage, programme_name, promoted_name
 from . import readers
-from .omissions import briefly, left_out_if_unusable
 from .promos import Form, find_picks, form_of, trace_pictures
 
 _ORIGINS: dict[Form | None, str] = {
@@ -27,6 +29,7 @@ _ORIGINS: dict[Form | None, str] = {
     "words": "the words of",
 }
 """The most exact first."""
+_PREVIEW = "the preview at the end of"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -52,28 +55,51 @@ def label_season(folder: Path, options: AnalysisOptions) -> list[LabelledEpisode
     with task("Reading episodes", len(paths)) as advance:
         for path in paths:
             with left_out_if_unusable(path):
-                episodes[path] = _analyse(path, options)
+                episodes[path] = analyse(path, options)
             advance(1)
     # The episodes on either side of one that was left out are no neighbours.
     unbroken = (list(run) for was_read, run in groupby(paths, episodes.__contains__) if was_read)
-    return [
-        labelled
-        for run in unbroken
-        for labelled in label_episodes(
-            [episodes[path] for path in run], allow_truncated=options.allow_truncated
-        )
-    ]
+    labelled = []
+    for run in unbroken:
+        read = [episodes[path] for path in run]
+        labelled += label_episodes(read, allow_truncated=options.allow_truncated)
+    return _one_version_of_each(labelled)
+
+
+def _one_version_of_each(labelled: Sequence[LabelledEpisode]) -> list[LabelledEpisode]:
+    """Two would count twice, and one could be held out to test what the other had taught."""
+    kept: list[LabelledEpisode] = []
+    place_of: dict[str, int] = {}
+    for one in labelled:
+        marks = programme_name(one.episode.path), one.episode.key
+        place = next((place_of[mark] for mark in marks if mark in place_of), len(kept))
+        if kept and place == len(kept) and are_versions(kept[-1].episode, one.episode):
+            place -= 1
+        place_of |= dict.fromkeys(marks, place)
+        if place == len(kept):
+            kept.append(one)
+        else:
+            kept[place], other = sorted([kept[place], one], key=_inexactness)
+            names = other.episode.path.name, kept[place].episode.path.name
+            log.warning("%s is left out, as another version of %s.", *names)
+    return kept
+
+
+def _inexactness(one: LabelledEpisode) -> tuple[bool, bool]:
+    return _PREVIEW in one.origin, one.episode.source is None
 
 
 def label_episodes(
     episodes: Sequence[Episode], *, allow_truncated: bool = False
 ) -> list[LabelledEpisode]:
     labelled, unknown = [], []
+    by_path = {episode.path: episode for episode in episodes}
+    paths = list(by_path)
     aired_before: tuple[Episode, list[Insert]] | None = None
     with task("Finding the picks", len(episodes)) as advance:
-        for episode in episodes:
-            near = _neighbours(episode.path, [other.path for other in episodes])
-            inserts = find_inserts(episode, [other for other in episodes if other.path in near])
+        for place, episode in enumerate(episodes):
+            sides = (outward(episode, side, by_path.get) for side in _sides(paths, place))
+            inserts = find_inserts(episode, [other for side in sides for other in side if other])
             body = body_of(episode, inserts)
             with left_out_if_unusable(episode.path):
                 spans, origin = _from_companions(episode, body, allow_truncated=allow_truncated)
@@ -103,10 +129,11 @@ def label_episodes(
 def body_in_season(episode: Episode, options: AnalysisOptions) -> Mask:
     """The body as `label_season` finds it, from the episodes on either side in the folder."""
     paths = find_episodes(episode.path.parent, language=options.language, quiet=True)
-    neighbours = []
-    for path in _neighbours(episode.path, paths):
+    read = partial(analyse, options=replace(options, subtitles=None))
+    neighbours: list[Episode] = []
+    for side in _sides(paths, paths.index(episode.path)) if episode.path in paths else ():
         with suppress(InputError):
-            neighbours.append(_analyse(path, replace(options, subtitles=None)))
+            neighbours.extend(filter(None, outward(episode, side, read)))
     return body_of(episode, find_inserts(episode, neighbours))
 
 
@@ -125,21 +152,8 @@ def picks_files(episode: Path) -> list[Path]:
     return sorted([*filter(holds_picks, companions(episode)), *sorted(bundles)], key=exactness)
 
 
-def _neighbours(episode: Path, season: Sequence[Path]) -> list[Path]:
-    """Every version of the episode before and of the one after."""
-    if episode not in season:
-        return []
-    place, own, found = season.index(episode), programme_name(episode), []
-    for side in (season[:place][::-1], season[place + 1 :]):
-        others = (list(versions) for name, versions in groupby(side, programme_name) if name != own)
-        found += next(others, [])
-    return found
-
-
-def _analyse(path: Path, options: AnalysisOptions) -> Episode:
-    """In a season with videos, the options for them do not touch its subtitles alone."""
-    for_subtitles = replace(options, audio_track=None, allow_truncated=False)
-    return analyse(path, for_subtitles if is_subtitle(path) else options)
+def _sides(paths: Sequence[Path], place: int) -> tuple[Sequence[Path], Sequence[Path]]:
+    return paths[max(0, place - FARTHEST) : place][::-1], paths[place + 1 : place + 1 + FARTHEST]
 
 
 def _from_companions(
@@ -180,7 +194,7 @@ def _from_preview(
 ) -> tuple[list[Span], str]:
     ending = closing(previous)
     regions = [one.span for one in inserts if one.kind == "preview" and one.span.overlap(ending)]
-    where = f"the preview at the end of {previous.path.name}"
+    where = f"{_PREVIEW} {previous.path.name}"
     if not regions:
         return [], ""
     source, promo = episode.source, previous.source

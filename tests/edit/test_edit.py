@@ -65,7 +65,6 @@ def ranked(
         hashes=random.integers(0, 256, (frames, 8), np.uint8),
         key_frames=shots,
         embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
-        sharpness=np.ones(len(shots)),
         damaged=np.array(damaged, int).reshape(-1, 2),
         sound=None,
     )

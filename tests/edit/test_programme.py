@@ -52,7 +52,6 @@ def delivered(shots, *, cues=None, silent=(), talk=()):
         hashes=each_frame(lambda _, __, random: random.integers(0, 256, (SHOT, 8), np.uint8)),
         key_frames=starts,
         embeddings=np.array([looks.get(kind, looks["scene"]) for kind, _ in shots]),
-        sharpness=np.ones(len(shots)),
         damaged=np.zeros((0, 2), int),
         sound=Sound(loudness_db=each_frame(loudness), onset=speech, speech=speech, log_mel=None),
     )

@@ -177,3 +177,11 @@ def test_real_seasons_keep_their_story_and_lose_their_inserts(shared, show):
         found = benchmark["recoveries"](runs)
         assert all(found["promo", True])
         assert mean(found["promo", False]) >= 0.75
+
+
+def test_a_long_tail_without_dialogue_hides_no_preview():
+    lines = story(2) + quoting(story(3), SCATTERED)
+    episode, following = spoken(timed(lines), "ep2.srt"), spoken(timed(story(3)), "ep3.srt")
+    [preview] = find_inserts(episode, [following])
+    with_tail = replace(episode, key="tail", frames=episode.frames + 300 * RATE)
+    assert find_inserts(with_tail, [following]) == [preview]

@@ -201,3 +201,13 @@ def test_a_doubtful_announcement_needs_a_quick_montage(episodes):
     assert find_inserts(with_shots([*slow, 29500, 29750]), []) == []
     quick = with_shots([*slow, *range(29500, 30000, 40)])
     assert find_inserts(quick, []) == [((29500, 30000), "preview")]
+
+
+@pytest.mark.parametrize("copy", ["ep02_v2", "ep02 for Anna", "zz"])
+def test_of_two_versions_one_is_learnt_from_and_the_other_is_named(tmp_path, caplog, copy):
+    make_season(tmp_path, 4, video=False)
+    shutil.copy(tmp_path / "ep02.srt", tmp_path / f"{copy}.srt")
+    (tmp_path / f"{copy}.picks.csv").write_text("start_s,end_s\n20,22\n")
+    names = [one.episode.path.stem for one in label_season(tmp_path, AnalysisOptions())]
+    assert names == [copy, "ep03", "ep04"]
+    assert "ep02.srt" in caplog.text

@@ -51,7 +51,6 @@ def episode(frames, *, spoken=(), seed=0, video=True, striking=None, loud=None):
         hashes=np.zeros((frames, 8), np.uint8),
         key_frames=shots,
         embeddings=embeddings.astype(np.float16),
-        sharpness=np.ones(len(shots), np.float32),
         damaged=np.zeros((0, 2), int),
         sound=sound,
     )

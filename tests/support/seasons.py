@@ -118,7 +118,6 @@ class Made:
             hashes=np.zeros((self.frames, 8), np.uint8),
             key_frames=starts,
             embeddings=np.zeros((len(starts), 768), np.float16),
-            sharpness=np.ones(len(starts)),
             damaged=np.zeros((0, 2), int),
             sound=None,
         )

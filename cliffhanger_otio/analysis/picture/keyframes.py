@@ -28,7 +28,6 @@ class KeyFrame:
     frame: int
     picture: Rgb | None
     """None where the key frame before can stand in: nothing changed, or the shot is a flash."""
-    sharpness: float
 
 
 class KeyFrameChooser:
@@ -64,16 +63,16 @@ class KeyFrameChooser:
         while self._candidates and self._candidates[0].frame < end:
             inside.append(self._candidates.popleft())
         if not inside:
-            yield KeyFrame(piece.start, None, 0.0)
+            yield KeyFrame(piece.start, None)
             return
         inside.sort(key=lambda candidate: abs(2 * candidate.frame - piece.start - piece.end))
         central = inside[: max(1, len(inside) // 3)]
         best = max(central, key=lambda candidate: sharpness(candidate.picture))
         if self._differs(best):
             self._last = best
-            yield KeyFrame(best.frame, best.picture, sharpness(best.picture))
+            yield KeyFrame(best.frame, best.picture)
         elif is_first:
-            yield KeyFrame(best.frame, None, sharpness(best.picture))
+            yield KeyFrame(best.frame, None)
 
     def _differs(self, candidate: SampledFrame) -> bool:
         if self._last is None:

@@ -40,7 +40,7 @@ class PictureMeter:
         self._judged = 0
         self._judging: deque[tuple[int, Future[list[int]]]] = deque()
         self._shots = [0]
-        self._keys: list[tuple[int, int, float]] = []
+        self._keys: list[tuple[int, int]] = []
         self._embeddings: list[Future[Floats]] = []
 
     @property
@@ -67,13 +67,12 @@ class PictureMeter:
         self._judge(self.frames)
         self._collect(leave=0)
         self._keep(self._chooser.advance([self.frames], self.frames))
-        frames, rows, sharpness = zip(*self._keys, strict=True)
+        frames, rows = zip(*self._keys, strict=True)
         embeddings = np.array([vector.result() for vector in self._embeddings])
         return {
             "shots": np.array(self._shots),
             "key_frames": np.array(frames),
             "embeddings": embeddings[list(rows)].astype(np.float16),
-            "sharpness": np.array(sharpness, np.float32),
             "damaged": np.array(runs(np.array(self._damaged)), np.int64).reshape(-1, 2),
             **_measures(self.thumbs),
         }
@@ -102,7 +101,7 @@ class PictureMeter:
         for key in keys:
             if key.picture is not None:
                 self._embeddings.append(self._pool.submit(self._encode, key.picture))
-            self._keys.append((key.frame, len(self._embeddings) - 1, key.sharpness))
+            self._keys.append((key.frame, len(self._embeddings) - 1))
             if len(self._embeddings) > _MOST_WAITING:
                 self._embeddings[-_MOST_WAITING].result()
 

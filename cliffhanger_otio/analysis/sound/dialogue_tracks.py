@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core import cache
-from ...core.spans import Floats
+from ...core.spans import Floats, Mask
 from ...core.timecode import Span, to_frames
 from ...encoders.silero import VOICE_HOP, VoiceDetector
 from ...media.decode import SAMPLE_RATE
-from ...media.seek import read_channels, read_tracks
+from ...media.seek import read_tracks
 from ...media.source import Source
 
 _VERSION = 1
@@ -36,7 +35,7 @@ class _Channel:
     samples: Floats
     is_signal: bool
     """Tone, timecode or Dolby E, which keep to one level as no programme does."""
-    speaking: NDArray[np.bool_]
+    speaking: Mask
 
     @property
     def speech(self) -> float:
@@ -137,10 +136,9 @@ def _likeness(lead: _Channel, mate: _Channel) -> float:
 
 
 def _spans(source: Source) -> list[Span]:
-    states_length = source.frames > 1
-    if not (source.can_seek and states_length):
+    if not (source.can_seek and source.states_length):
         reach = to_frames(_REACH_WITHOUT_SEEKING_S, source.rate)
-        return [Span(0, min(reach, source.frames) if states_length else reach)]
+        return [Span(0, min(reach, source.frames) if source.states_length else reach)]
     length = to_frames(_SAMPLE_S, source.rate)
     if source.frames <= _SAMPLES * length:
         return [Span(0, source.frames)]
@@ -150,7 +148,7 @@ def _spans(source: Source) -> list[Span]:
 
 def _sample_channels(source: Source) -> list[_Channel]:
     positions = source.dialogue_candidates
-    heard = [read_channels(source, positions, span, SAMPLE_RATE) for span in _spans(source)]
+    heard = [read_tracks(source, positions, span, SAMPLE_RATE) for span in _spans(source)]
     channels = []
     for position, pieces in zip(positions, zip(*heard, strict=True), strict=True):
         for index, samples in enumerate(np.nan_to_num(np.concatenate(pieces, axis=1)).clip(-4, 4)):
@@ -168,7 +166,7 @@ def _is_steady(samples: Floats) -> bool:
     return bool(quiet > _STEADY_ABOVE and loud < _STEADY_WITHIN * quiet)
 
 
-def _speaking(samples: Floats) -> NDArray[np.bool_]:
+def _speaking(samples: Floats) -> Mask:
     """Whether someone speaks, for each hop."""
     hops = len(samples) // VOICE_HOP
     if not hops or samples.std() <= _SILENT:

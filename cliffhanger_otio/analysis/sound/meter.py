@@ -1,6 +1,5 @@
 """Loudness, onsets, speech and spectrum of the dialogue track, measured as it is decoded."""
 
-from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...core.spans import Floats
 from ...core.timecode import to_frames
 from ...encoders.silero import VOICE_HOP, VoiceDetector
 from ...media.decode import SAMPLE_RATE, decode_sound
+from ...media.sound_decoder import Losses
 from ...media.source import Source
 from ..episode import Sound
 
@@ -79,19 +79,15 @@ class SoundMeter:
         self._speech.append(self._voice.listen(block))
 
 
-def measure_sound(
-    source: Source, *, on_loss: Callable[[tuple[float, float]], None] | None = None
-) -> Sound:
+def measure_sound(source: Source, *, losses: Losses | None = None) -> Sound:
     """From a pass of its own, for when the picture is not needed."""
-    meter, length_s = SoundMeter(), float(source.frames / source.rate)
-    heard_s = 0.0
-    with task(f"Finding the speech in {source.path.name}", length_s) as advance:
-        for samples in decode_sound(source, on_loss=on_loss):
+    meter, heard_s = SoundMeter(), 0.0
+    with task(f"Finding the speech in {source.path.name}", source.length_s) as advance:
+        for samples in decode_sound(source, losses=losses):
             meter.feed(samples)
             heard_s += len(samples) / SAMPLE_RATE
             advance(len(samples) / SAMPLE_RATE)
-    states_length = source.frames > 1
-    frames = source.frames if states_length else max(1, to_frames(heard_s, source.rate))
+    frames = source.frames if source.states_length else max(1, to_frames(heard_s, source.rate))
     return meter.finish(frames, source.rate)
 
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from ...core.omissions import briefly
 from ...core.progress import log
+from ...core.spans import bridged
 from ...core.timecode import to_frames
+from ...media.sound_decoder import Losses
 from ...media.source import Source
 from ..episode import Sound
 
-Losses = list[tuple[float, float]]
-"""The start and end seconds of each stretch that gave no sound."""
-
-_RANGES_NAMED = 5
 _ONE_RANGE_WITHIN_S = 1
 _INAUDIBLE_DB = -70
 _EXPORT_AGAIN = "Export it with PCM or AAC sound."
@@ -46,18 +45,10 @@ def why_no_sound(source: Source) -> str:
 
 def name_ranges(source: Source, ranges_s: Iterable[Sequence[float]]) -> str:
     """The first few of some starts and ends in seconds, as timecodes."""
-    joined: list[list[float]] = []
-    for start_s, end_s in sorted(map(tuple, ranges_s)):
-        if joined and start_s - joined[-1][1] < _ONE_RANGE_WITHIN_S:
-            joined[-1][1] = max(joined[-1][1], end_s)
-        else:
-            joined.append([start_s, end_s])
-    names = [
+    return briefly(
         " to ".join(source.clock.timecode(to_frames(edge_s, source.rate)) for edge_s in edges)
-        for edges in joined[:_RANGES_NAMED]
-    ]
-    more = len(joined) - len(names)
-    return ", ".join(names) + (f" and {more} more" if more else "")
+        for edges in bridged(ranges_s, _ONE_RANGE_WITHIN_S)
+    )
 
 
 def _name_dialogue(source: Source) -> str:

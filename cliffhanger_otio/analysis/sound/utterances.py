@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.spans import Floats, moving_mean, runs, to_mask
+from ...core.spans import Floats, bridged, moving_mean, runs, to_mask
 from ...core.timecode import Span, to_frames
 
 Times = NDArray[np.float64]
@@ -20,12 +20,7 @@ def utterances(speech: Floats, rate: Fraction) -> Times:
     """Rows of start and end seconds: each stretch of likely speech that is somewhere certain."""
     smooth = moving_mean(speech, to_frames(_SMOOTHING_S, rate))
     certain = np.concatenate([[0], np.cumsum(smooth > _CERTAIN)])
-    found: list[list[int]] = []
-    for start, end in runs(smooth > _LIKELY):
-        if found and start - found[-1][1] < to_frames(_BREATH_S, rate):
-            found[-1][1] = end
-        else:
-            found.append([start, end])
+    found = bridged(runs(smooth > _LIKELY), to_frames(_BREATH_S, rate))
     spans = np.array(found, dtype=np.int64).reshape(-1, 2)
     return spans[certain[spans[:, 1]] > certain[spans[:, 0]]] / float(rate)
 

@@ -1,6 +1,5 @@
 """An episode's dialogue: which subtitles to use, and how they sit on the picture."""
 
-import hashlib
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -10,8 +9,9 @@ import numpy as np
 from ...core import cache
 from ...core.cues import Cue
 from ...core.errors import InputError
+from ...core.files import checksum
 from ...core.progress import log, task
-from ...core.timecode import Clock, to_seconds
+from ...core.timecode import Clock
 from ...media.source import Source, SubtitleTrack
 from ...media.subtitles import Subtitles, check_subtitle_file, read_subtitle_file
 from ...media.subtitles.choice import candidates
@@ -78,7 +78,7 @@ def fit_cues(
         return recognise(source, sound, options) if source and sound and options.transcribe else ()
     offset_s = options.subtitle_offset_s
     cues = from_first_picture(transcript.subtitles, source, offset_s=offset_s or 0)
-    length_s = to_seconds(source.frames, source.rate) if source else np.inf
+    length_s = source.length_s if source else np.inf
     if repair := mend_last_line(cues, length_s):
         typed = transcript.subtitles.cues[-1]
         log.warning("%s: %s", transcript.path.name, repair.as_in_file(typed.start_s))
@@ -110,7 +110,7 @@ def _inside(cues: tuple[Cue, ...], length_s: float, path: Path) -> tuple[Cue, ..
 
 def _read_file(path: Path) -> Subtitles:
     check_subtitle_file(path)
-    key = cache.digest(_READER_VERSION, hashlib.sha256(path.read_bytes()).hexdigest())
+    key = cache.digest(_READER_VERSION, checksum(path))
     return _unpack(cache.cached("subtitles", key, lambda: _pack(read_subtitle_file(path))))
 
 

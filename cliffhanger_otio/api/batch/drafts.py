@@ -1,7 +1,7 @@
 """Drafting each episode of a season, and knowing which of them an earlier run has done."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import export
-from ...analysis.episode import Episode
 from ...core.cache import digest, file_identity
 from ...core.errors import CliffhangerError
 from ...core.progress import log
@@ -18,9 +17,9 @@ from ...edit.cut import Clip, Cut
 from ...edit.links.linking import linked_source
 from ...edit.options import CutOptions, LinkOptions
 from ...edit.ranking import Ranking, Segment
-from ...inserts.neighbours import on_either_side
+from ...inserts.neighbours import FARTHEST, outward
 from ...media.folders.companions import subtitle_offers
-from ...media.folders.names import is_video, programme_name
+from ...media.folders.names import is_video
 from ..rank import Ranker
 from .ledger import Ledger
 from .scored import Scored, ScoredEpisodes
@@ -28,7 +27,6 @@ from .season import Moment, Outcome
 
 SUMMARY, BEST = "summary", "season-best"
 
-_FARTHEST_NEIGHBOUR = 8
 _RENDERED = (".mp4", ".html")
 
 
@@ -119,7 +117,8 @@ class SeasonDrafts:
             draft = Draft(Outcome(source=plan.episode, status="failed", error=str(error)))
             for path in plan.outputs:
                 self.ledger.set_aside(path)
-        scored.keep_only(p.episode for p in self.plans[self._span_around(place)])
+        near = self.plans[max(0, place - FARTHEST) : place + FARTHEST + 1]
+        scored.keep_only(other.episode for other in near)
         self._settle(place, draft)
         return draft.outcome
 
@@ -144,9 +143,12 @@ class SeasonDrafts:
 
     def _draft(self, place: int, own: Scored, scored: ScoredEpisodes) -> Draft:
         plan, episode = self.plans[place], own.episode
-        sides = [list(self._outward(place, step, episode, scored)) for step in (-1, 1)]
-        consulted = [result for side in sides for result in side]
-        neighbours = [result.episode for result in consulted if isinstance(result, Scored)]
+        sides = [
+            list(outward(episode, (other.episode for other in side), scored.episode))
+            for side in (self.plans[:place][::-1], self.plans[place + 1 :])
+        ]
+        consulted = [other for side in sides for other in side]
+        neighbours = list(filter(None, consulted))
         ranking = self.ranker.rank(episode, own.scores, neighbours)
         if episode.source is None:
             draft, linked_state = Draft(_outcome(ranking, ranking.segments)), None
@@ -167,24 +169,6 @@ class SeasonDrafts:
                 outcome=draft.outcome.to_json(),
             )
         return draft
-
-    def _outward(
-        self, place: int, step: int, episode: Episode, scored: ScoredEpisodes
-    ) -> Iterator[Scored | str]:
-        """What lies on one side of an episode, out to the last version of its true neighbour."""
-        neighbour = None
-        for other in range(place + step, place + step * (_FARTHEST_NEIGHBOUR + 1), step):
-            if not 0 <= other < len(self.plans):
-                return
-            path = self.plans[other].episode
-            if neighbour not in (None, programme_name(path)):
-                return
-            yield (result := scored[path])
-            if neighbour is None and _is_neighbour(result, episode):
-                neighbour = programme_name(path)
-
-    def _span_around(self, place: int) -> slice:
-        return slice(max(0, place - _FARTHEST_NEIGHBOUR), place + _FARTHEST_NEIGHBOUR + 1)
 
     def _write(self, plan: Plan, draft: Draft, cut: Cut) -> Draft:
         """Each format that can be written is."""
@@ -211,11 +195,6 @@ class SeasonDrafts:
 def warn_of_earlier_format(path: Path) -> None:
     message = "%s: this is from an earlier run, and is out of date. Add --format %s to renew it."
     log.warning(message, path, path.suffix[1:])
-
-
-def _is_neighbour(other: Scored | str, episode: Episode) -> bool:
-    """A file that cannot be read is none, and nor is another version of the episode."""
-    return isinstance(other, Scored) and any(on_either_side(episode, [other.episode]))
 
 
 def _outcome(ranking: Ranking, picks: Sequence[Segment | Clip]) -> Outcome:

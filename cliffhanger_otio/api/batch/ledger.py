@@ -1,6 +1,5 @@
 """What `batch` has written into a folder: to resume, and never to replace an editor's work."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import OutputError
-from ...core.files import check_output, make_folder, remove_abandoned, write_atomically
+from ...core.files import check_output, checksum, make_folder, remove_abandoned, write_atomically
 from ...core.progress import log
 
 _VERSION = 1
@@ -65,11 +64,11 @@ class Ledger:
         self.check(output)
         staged = self._records / f"{_STAGED}{output.name}"
         with _naming_locks(output):
-            ours = [_checksum(output)] if self._is_ours(output) else []
+            ours = [checksum(output)] if self._is_ours(output) else []
             self._record(output, checksums=ours)
             try:
                 writer(staged)
-                made = _checksum(staged)
+                made = checksum(staged)
                 self._record(output, checksums=[*ours, made])
                 staged.replace(output)
             except OutputError as error:
@@ -96,7 +95,7 @@ class Ledger:
         if not self.has_written(output):
             return False
         with _naming_locks(output):
-            return _checksum(output) in self._record_of(output).get("checksums", ())
+            return checksum(output) in self._record_of(output).get("checksums", ())
 
     def _record(self, output: Path, **fields: Any) -> None:
         _save(self._records / f"{output.name}.json", fields)
@@ -135,8 +134,3 @@ def _place_on_disk(path: Path) -> object:
     except OSError:
         return path
     return status.st_dev, status.st_ino
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

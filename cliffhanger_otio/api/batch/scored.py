@@ -54,6 +54,9 @@ class ScoredEpisodes:
             self._held[path] = self._result(path)
         return self._held[path]
 
+    def episode(self, path: Path) -> Episode | None:
+        return result.episode if isinstance(result := self[path], Scored) else None
+
     def keep_only(self, paths: Iterable[Path]) -> None:
         self._held = {path: self._held[path] for path in paths if path in self._held}
 

@@ -6,8 +6,7 @@ import av
 from av.subtitles.subtitle import AssSubtitle
 
 from ...core.errors import InputError
-from ..container import open_media
-from ..decode import packets
+from ..container import open_media, packets
 from ..source import Source, SubtitleTrack
 from .dialogue import to_dialogue
 from .document import Caption, Subtitles, UnreadableError

@@ -53,7 +53,7 @@ def _origin_s(subtitles: Subtitles, source: Source | None) -> float:
     programme_s = _programme_start_s(starts, clock, stated_s=subtitles.programme_start_s)
     if source is None:
         return _without_empty_lead_s(starts, programme_s)
-    length_s = to_seconds(source.frames, source.rate)
+    length_s = source.length_s
 
     def on_picture(origin_s: float) -> int:
         return bisect_left(starts, origin_s + length_s) - bisect_left(starts, origin_s - _EARLY_S)

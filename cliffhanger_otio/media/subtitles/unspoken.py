@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...core.sentences import ends_sentence
+from ...core.words import count_words
 from .speakers import in_capitals, opens_a_turn
 
 _REMOVED = "\0"
@@ -78,7 +79,7 @@ def _if_spoken(parenthesis: re.Match[str], names: set[str]) -> str:
     before = parenthesis.string[: parenthesis.start()].rstrip(" ")
     after = parenthesis.string[parenthesis.end() :].lstrip()
     mid_sentence = before[-1:].isalnum() and (after[:1].islower() or after[:1] in tuple(",.?!"))
-    if mid_sentence and len(inside.split()) >= _WORDS_IN_AN_ASIDE:
+    if mid_sentence and count_words(inside) >= _WORDS_IN_AN_ASIDE:
         return parenthesis[0]
     return f" {inside} " if _ADDRESSED.fullmatch(inside) else _REMOVED
 

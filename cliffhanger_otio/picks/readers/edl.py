@@ -154,7 +154,7 @@ def _event(line: _Line, rate: Fraction, episode: Episode) -> Event:
         end = end if is_real_time else start + round(seconds * speed)
         start, end = (end + 1, start + 1) if end < start else (start, max(end, start + 1))
     else:
-        end += clock.frame("24:00:00:00") if end < start else end == start
+        end += clock.day_frames if end < start else end == start
     return Event(
         file=line.file,
         clip=line.clip,

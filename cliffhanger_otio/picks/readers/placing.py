@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...analysis.episode import Episode
+from ...core.omissions import briefly
 from ...core.spans import to_mask
 from ...core.timecode import Span, nominal
-from ..omissions import briefly
 from .events import Event
 from .naming import of_episode, shown_name
 
@@ -57,7 +57,7 @@ def _positions(events: Sequence[Event], episode: Episode) -> list[Span]:
     spans = []
     for event in events:
         start = event.span.start
-        start = (start - origin) % _day(episode) if event.from_midnight else start
+        start = (start - origin) % episode.clock.day_frames if event.from_midnight else start
         spans.append(Span(start, start + event.span.frames))
     return spans
 
@@ -88,17 +88,13 @@ def _inside(spans: Sequence[Span], episode: Episode) -> list[Span]:
     return list(dict.fromkeys(span for span in within if span.frames > 0))
 
 
-def _day(episode: Episode) -> int:
-    return episode.clock.frame("24:00:00:00") + episode.clock.start_frame
-
-
 def _origin(spans: Sequence[Span], episode: Episode) -> int:
     """The timecode of the first picture. An NLE may ignore it, and a proxy may have lost it."""
     clock = episode.clock
     if not spans:
         return 0
     if clock.start_frame:
-        day = _day(episode)
+        day = clock.day_frames
         fits = all((span.start - clock.start_frame) % day < episode.frames for span in spans)
         is_from_zero = max(span.end for span in spans) <= episode.frames
         return 0 if is_from_zero and not fits else clock.start_frame

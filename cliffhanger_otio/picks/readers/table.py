@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...analysis.episode import Episode
+from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.text_files import read_text
 from ...core.timecode import Span, to_frames
-from ..omissions import briefly
 from .events import Event
 from .naming import names_an_episode
 
@@ -136,11 +136,7 @@ def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
             f"line {row.line}: {row.times[0]} to {row.times[1]} is not a range. "
             "Give a start and a later end, written in the same way."
         )
-    return Event(
-        file=row.source,
-        span=Span(*frames),
-        from_midnight=is_timecode[0],
-    )
+    return Event(file=row.source, span=Span(*frames), from_midnight=is_timecode[0])
 
 
 def _seconds(number: str, mark: str) -> float:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....core.spans import moving_mean
+from ....core.spans import Ints, moving_mean
 from ...sound.utterances import Times
 
 Curve = NDArray[np.float64]
-Steps = NDArray[np.int64]
 
 STEP_S = 0.1
 TOLERATED_S = 0.5
@@ -84,7 +83,7 @@ class HeardSpeech:
         samples = self._independent_samples(_marks(lines[:, 0], len(shown)), lags)
         return lags * STEP_S - origin_s, np.arctanh(correlation) * np.sqrt(samples)
 
-    def _independent_samples(self, line_marks: Steps, lags: Steps) -> Curve:
+    def _independent_samples(self, line_marks: Ints, lags: Ints) -> Curve:
         """At each lag. None where less than half of the lines, or of the picture, overlaps."""
         shown_steps, heard_steps = len(line_marks), len(self.heard)
         starts, ends = _overlaps(heard_steps, shown_steps, lags)
@@ -106,15 +105,15 @@ class HeardSpeech:
         return shift_s + float(np.median(near_s)) - _CUSTOMARY_LEAD_S if len(near_s) else shift_s
 
 
-def to_steps(times_s: Times, steps: int) -> Steps:
+def to_steps(times_s: Times, steps: int) -> Ints:
     return np.clip(np.round(times_s / STEP_S), 0, steps).astype(np.int64)
 
 
-def _overlaps(heard_steps: int, shown_steps: int, lags: Steps) -> tuple[Steps, Steps]:
+def _overlaps(heard_steps: int, shown_steps: int, lags: Ints) -> tuple[Ints, Ints]:
     return np.maximum(lags, 0), np.minimum(lags + shown_steps, heard_steps)
 
 
-def _correlation(heard: Curve, shown: Curve, lags: Steps) -> Curve:
+def _correlation(heard: Curve, shown: Curve, lags: Ints) -> Curve:
     size = 1 << len(lags).bit_length()
     products = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(shown, size).conj())[lags]
     starts, ends = _overlaps(len(heard), len(shown), lags)
@@ -123,7 +122,7 @@ def _correlation(heard: Curve, shown: Curve, lags: Steps) -> Curve:
     return np.asarray(np.clip(correlation, -_HIGHEST_CORRELATION, _HIGHEST_CORRELATION))
 
 
-def _marks(times_s: Times, steps: int) -> Steps:
+def _marks(times_s: Times, steps: int) -> Ints:
     return np.bincount(to_steps(times_s, steps), minlength=steps + 1)[:steps]
 
 
@@ -137,6 +136,6 @@ def _detail(covered: Curve) -> Curve:
     return covered - moving_mean(covered, _SCENE_STEPS)
 
 
-def _sums(values: NDArray[np.number], starts: Steps, ends: Steps) -> Curve:
+def _sums(values: NDArray[np.number], starts: Ints, ends: Ints) -> Curve:
     totals = np.concatenate([[0.0], np.cumsum(values)])
     return np.asarray(totals[ends] - totals[starts], dtype=np.float64)

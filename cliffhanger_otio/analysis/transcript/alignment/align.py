@@ -11,13 +11,13 @@ from ....core import cache
 from ....core.cues import Cue
 from ....core.errors import InputError
 from ....core.progress import log
-from ....core.spans import Floats
+from ....core.spans import Floats, Mask
 from ....core.timecode import to_seconds
 from ....media.subtitles.document import clock_time, speaking_time_s
 from ...sound.utterances import Times, utterances
 from .agreement import NEAR_S, TOLERATED_S, BestShift, Curve, HeardSpeech
 from .misfits import misfits
-from .parts import Flags, Part, shifts_by_part, split_into_parts
+from .parts import Part, shifts_by_part, split_into_parts
 
 _VERSION = 3
 _SPEEDS = [ratio**sign for ratio in (1.001, 25 / 24, 25.025 / 24) for sign in (1, -1)]
@@ -109,7 +109,7 @@ def _is_convincing(heard: HeardSpeech, lines: Times, speed: float, best: BestShi
     return best.evidence >= needed and moved.share > _AGREEMENT_WHEN_WRONG
 
 
-def _sure_lines(heard: HeardSpeech, lines: Times, shifts_s: Curve) -> tuple[Flags, Curve]:
+def _sure_lines(heard: HeardSpeech, lines: Times, shifts_s: Curve) -> tuple[Mask, Curve]:
     """Which lines are surely placed, and the shifts with theirs put in."""
     parts = _sure_blocks(heard, lines)
     if len(lines) >= 2 * _LEAST_LINES_FOR_PARTS:

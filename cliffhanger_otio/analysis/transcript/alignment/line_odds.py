@@ -1,8 +1,8 @@
 """How strongly the speech under one subtitle says that it is in the right place."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....core.spans import Ints
 from ...sound.utterances import Times
 from .agreement import STEP_S, Curve, HeardSpeech, to_steps
 
@@ -48,7 +48,7 @@ class LineOdds:
         kinds = self._kinds(lines, shifts_s).ravel()
         return np.bincount(kinds, minlength=_KINDS + 1)[:_KINDS].astype(np.float64)
 
-    def _kinds(self, lines: Times, shifts_s: Curve) -> NDArray[np.int64]:
+    def _kinds(self, lines: Times, shifts_s: Curve) -> Ints:
         starts, ends = (to_steps(lines[:, [n]] + shifts_s, self._steps) for n in (0, 1))
         cover = (self._heard_before[ends] - self._heard_before[starts]) / np.maximum(
             ends - starts, 1

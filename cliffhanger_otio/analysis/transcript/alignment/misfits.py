@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ....core.spans import Mask
 from ...sound.utterances import Times
 from .agreement import Curve, HeardSpeech
 from .line_odds import LineOdds
-from .parts import Flags
 
 # Log odds against, as `LineOdds` counts them. Inside, a run has many more places to arise.
 _AT_AN_END, _AT_AN_END_BESIDE_SPEECH, _INSIDE = 4.0, 2.5, 14.0
@@ -15,7 +15,7 @@ _SHORTEST_BREAK_S = 10
 _FULL_OF_SPEECH = 0.6
 
 
-def misfits(speech: HeardSpeech, placed: Times, sure: Flags) -> list[slice]:
+def misfits(speech: HeardSpeech, placed: Times, sure: Mask) -> list[slice]:
     """The runs that fit plainly worse than the `sure` lines do."""
     against = -LineOdds(speech, placed[sure]).in_place(placed)
     against[(placed[:, 1] <= 0) | (placed[:, 0] >= speech.length_s)] = 0

@@ -4,13 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....core.spans import Mask
 from ...sound.utterances import Times
 from .agreement import STEP_S, TOLERATED_S, Curve, HeardSpeech
 from .line_odds import LineOdds
-
-Flags = NDArray[np.bool_]
 
 _LONGEST_BREAK_S = 420
 _SILENT_BREAK_S = 10
@@ -32,7 +30,7 @@ class Part(NamedTuple):
     shift_s: float
 
 
-def shifts_by_part(speech: HeardSpeech, lines: Times, sure: Flags, first_guess_s: Curve) -> Curve:
+def shifts_by_part(speech: HeardSpeech, lines: Times, sure: Mask, first_guess_s: Curve) -> Curve:
     """Each line's shift. The `sure` lines are in place at the first guess, and teach the odds."""
     known_s = np.unique([0, *first_guess_s])
     odds = LineOdds(speech, (lines + first_guess_s[:, None])[sure])

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..core.errors import InputError
-from ..core.progress import log
+from .errors import InputError
+from .progress import log
 
 _MOST_NAMED = 6
 _LONGEST_NAME = 60
