@@ -6,9 +6,42 @@ import pytest
 from hypothesis import settings
 
 from cliffhanger_otio.cli import main
+from cliffhanger_otio.encoders import hub
+
+QUICK = (
+    *("core/test_sentences.py", "core/test_timecode.py", "project/test_structure.py"),
+    *("media/folders", "media/subtitles", "media/test_frame_rate.py", "media/test_probe.py"),
+    *("analysis/sound/test_meter.py", "analysis/transcript/test_subtitles.py"),
+    *("matching/test_by_words.py", "inserts/test_announcements.py", "picks/readers"),
+    *("training/test_metrics.py", "edit/test_ranges.py", "export/test_timelines.py"),
+)
+"""What `pytest -m quick` runs, less any test in them that reads the shared media."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    places = [Path(__file__).parent / name for name in QUICK]
+    for item in items:
+        if any(map(item.path.is_relative_to, places)) and "shared" not in item.fixturenames:
+            item.add_marker(pytest.mark.quick)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A quick test gets no encoder from the hub: not in its fixtures, nor in another process."""
+
+    def refuse(encoder, *_):
+        pytest.fail(f"A quick test asked for {encoder.name}. Move it out of QUICK in conftest.py.")
+
+    with pytest.MonkeyPatch.context() as patch:
+        if item.get_closest_marker("quick"):
+            patch.setattr(hub.Encoder, "folder", refuse)
+            patch.setattr(hub.Encoder, "fetch", refuse)
+            patch.setenv(hub.FOLDER_VARIABLE, os.devnull)
+        return (yield)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,10 +7,10 @@ import sys
 from dataclasses import replace
 
 import pytest
-from picks.test_timeline_picks import clip, fcpxml
 from PIL import Image
 from support.seasons import make_season
 from support.synthetic import ffmpeg, numbered_pictures, write_srt, write_video
+from support.timelines import clip, fcpxml
 
 from cliffhanger_otio.analysis.episode import AnalysisOptions
 from cliffhanger_otio.core.spans import runs

@@ -1,38 +1,23 @@
 """Picks read from timelines and tables."""
 
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 import opentimelineio as otio
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.timelines import FILM, NTSC, episode_of, item, sequence, xmeml
 
 from cliffhanger_otio import export
 from cliffhanger_otio.analysis.episode import Episode
 from cliffhanger_otio.core.errors import InputError
-from cliffhanger_otio.core.timecode import Clock, Span
+from cliffhanger_otio.core.timecode import Span
 from cliffhanger_otio.edit.cut import Clip, Cut
-from cliffhanger_otio.media.source import AudioTrack, Source
 from cliffhanger_otio.picks.readers import read_picks
 
-NTSC, FILM = Fraction(30000, 1001), Fraction(24000, 1001)
 STARTS = [(25, "10:00:00:00"), (25, "00:00:00:00"), (FILM, "00:59:58:00"), (NTSC, "01:00:00;00")]
 STARTS += [(NTSC, "01:00:00:00"), (2 * NTSC, "00:00:00;00"), (50, "23:55:00:00")]
-
-
-def episode_of(name="ep01.mov", rate=25, start="00:00:00:00", frames=40000, reel=None):
-    source = Source(
-        path=Path("/media", name),
-        clock=Clock.starting_at(start, Fraction(rate)),
-        frames=frames,
-        width=1920,
-        height=1080,
-        audio=(AudioTrack(stream_index=1, channels=2),),
-        reel=reel,
-    )
-    return Episode(path=source.path, key=name, frames=frames, cues=(), source=source)
 
 
 @pytest.fixture
@@ -148,20 +133,6 @@ def test_otio_nesting_trims_speed_and_disabled_clips(read):
     timeline = otio.schema.Timeline(tracks=[otio.schema.Track(children=[slow, muted, nest])])
     expected = [(500, 520), (140, 150), (200, 220)]
     assert read(".otio", otio.adapters.write_to_string(timeline)) == expected
-
-
-def xmeml(*items):
-    return f"<xmeml>{sequence(*items)}</xmeml>"
-
-
-def sequence(*items, name="top"):
-    track = f"<media><video><track>{''.join(items)}</track></video></media>"
-    return f'<sequence id="{name}"><rate><timebase>25</timebase></rate>{track}</sequence>'
-
-
-def item(start, first, last, inside="<file><name>ep01.mov</name></file>", more=""):
-    times = f"<start>{start}</start><in>{first}</in><out>{last}</out>"
-    return f"<clipitem>{times}{inside}{more}</clipitem>"
 
 
 def test_xml_nesting_trims_speed_and_disabled_clips(read):

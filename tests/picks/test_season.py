@@ -1,4 +1,4 @@
-"""Recaps, previews and titles, and the picks of a whole season."""
+"""The inserts and the picks of a whole season."""
 
 import pickle
 import shutil
@@ -8,14 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.seasons import RATE, Shot, chatter, make_season, spoken, written
+from support.seasons import chatter, make_season, spoken
 from support.synthetic import write_srt, write_video
 
 from cliffhanger_otio.analysis.episode import AnalysisOptions
-from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.core.spans import runs, to_mask
 from cliffhanger_otio.inserts.find import find_inserts
-from cliffhanger_otio.matching.by_words import trace_dialogue
 from cliffhanger_otio.picks.season import label_episodes, label_season
 
 
@@ -72,36 +70,6 @@ def test_a_second_call_imports_nothing_heavy(episodes):
     assert done.stdout.decode().strip() == str(inserts)
 
 
-def test_a_teaser_of_the_same_episode(tmp_path):
-    body = [Shot(number % 3, False, number, 50) for number in range(14)]
-    parts = ["preview"] * 3 + ["body"] * 14
-    made = written(tmp_path / "ep.mp4", [body[9], body[4], body[12], *body], parts)
-    assert find_inserts(made.episode(), []) == [((0, 150), "preview")]
-
-
-def test_a_recap_of_the_scene_that_touches_the_preview(tmp_path):
-    first, second = ([Shot(n % 3, False, base + n, 50) for n in range(12)] for base in (0, 50))
-    recap, preview = [first[2], first[-1], first[6]], [second[8], second[0], second[4]]
-    pair = [
-        written(tmp_path / "ep1.mp4", first + preview, ["body"] * 12 + ["preview"] * 3).episode(),
-        written(tmp_path / "ep2.mp4", recap + second, ["recap"] * 3 + ["body"] * 12).episode(),
-    ]
-    assert find_inserts(pair[0], pair) == [((600, 750), "preview")]
-    assert find_inserts(pair[1], pair) == [((0, 150), "recap")]
-
-
-def test_titles_after_a_long_cold_open(tmp_path, monkeypatch):
-    monkeypatch.setattr("cliffhanger_otio.inserts.zones._OPENING_S", 4)
-    titles = [Shot(10 + number, True, number, 55) for number in range(5)]
-    pair = []
-    for number, cold_open in ((1, 4), (2, 6)):
-        body = [Shot(n % 3, False, 100 * number + n, 60) for n in range(16)]
-        shots = body[:cold_open] + titles + body[cold_open:]
-        pair.append(written(tmp_path / f"ep{number}.mp4", shots, []).episode())
-    assert find_inserts(pair[0], pair) == [((240, 515), "titles")]
-    assert find_inserts(pair[1], pair) == [((360, 635), "titles")]
-
-
 def test_a_promo_video_gives_the_picks(season, tmp_path):
     made = replace(season[0], path=tmp_path / "ep01.mp4")
     for suffix in (".mp4", ".srt"):
@@ -131,63 +99,6 @@ def test_every_preview_of_a_long_season_of_subtitles_is_found(tmp_path):
     season = make_season(tmp_path, 30, video=False)
     labelled = label_episodes([made.episode() for made in season])
     assert [one.episode.path for one in labelled] == [made.path for made in season[1:]]
-
-
-def test_words_are_traced_however_the_promo_divides_them():
-    lines = [
-        "Yes.",
-        "You knew it all along,",
-        "didn't you?",
-        "Yes.",
-        "I am leaving tonight.",
-        "Go.",
-    ]
-    lines += ["The café on the corner burned down last night.", "我们明天必须离开这里。"]
-    episode = spoken((4 * n, 4 * n + 2, line) for n, line in enumerate(lines))
-    promo = ["Tomorrow at eight, only here.", "You knew it all along, didn’t you? Yes."]
-    promo += ["the cafe on the corner burnt down last night", "明天必须离开这里"]
-    cues = [Cue(n, n + 1, text) for n, text in enumerate(promo)]
-    spans = [match.span for match in trace_dialogue(episode, cues, episode.rate)]
-    assert spans == [(100, 250), (300, 350), (600, 650), (700, 750)]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        *("Previously on Harbour Lights...", "PREVIOUSLY", "Last time on Harbour Lights:"),
-        *("Wat voorafging:", "Was bisher geschah", "Précédemment dans Le Port…"),
-        *("Anteriormente en El Puerto...", "Nelle puntate precedenti"),
-    ],
-)
-def test_an_announced_recap_runs_to_the_first_pause(words):
-    episode = spoken([(0, 2, words), *chatter(2, 30), *chatter(36, 900)])
-    assert find_inserts(episode, []) == [((0, 31 * RATE), "recap")]
-
-
-@pytest.mark.parametrize(
-    "words", ["Next time on Harbour Lights...", "In de volgende aflevering:", "On the next episode"]
-)
-def test_an_announced_preview_runs_to_the_end(words):
-    episode = spoken([*chatter(0, 870), (872, 874, words), *chatter(875, 900)])
-    assert find_inserts(episode, []) == [((872 * RATE, episode.frames), "preview")]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        *("Next time, call first.", "Next time.", "Tomorrow...", "Previously, I was a nurse."),
-        *("Next week in Paris.", "Last time on Monday.", "Next time on the bus, sit down."),
-    ],
-)
-def test_everyday_lines_announce_nothing(words):
-    cues = [
-        (0, 2, words),
-        *chatter(2, 30),
-        *chatter(36, 870),
-        (872, 874, words),
-        *chatter(875, 900),
-    ]
-    assert find_inserts(spoken(cues), []) == []
 
 
 def test_a_doubtful_announcement_needs_a_quick_montage(episodes):

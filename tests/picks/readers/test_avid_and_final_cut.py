@@ -1,7 +1,7 @@
 """Picks from the timelines of Avid and Final Cut, and what is said of the clips left out."""
 
 import pytest
-from picks.test_picks import FILM, NTSC, episode_of, item, xmeml
+from support.timelines import FILM, NTSC, clip, episode_of, fcpxml, item, xmeml
 
 from cliffhanger_otio.core.errors import InputError
 from cliffhanger_otio.picks.readers import read_picks
@@ -116,22 +116,6 @@ def test_a_multiclip_plays_its_active_angle(read, is_active, wide_sync, expected
     angles += angle("ep01.mov", is_active=is_active)
     multiclip = f"<multiclip><synctype>1</synctype>{angles}</multiclip>"
     assert read(".xml", xmeml(item(0, 50, 100), item(50, 300, 375, multiclip))) == expected
-
-
-def clip(start_s, length_s, more="", inside="", tag="asset-clip", ref="ep", offset_s=0):
-    times = f'offset="{offset_s}s" start="{36000 + start_s}s" duration="{length_s}s"'
-    return f'<{tag} ref="{ref}" {times} {more}>{inside}</{tag}>'
-
-
-def fcpxml(spine, *, media="", frame="1/25s", start_s=36000, length_s=24):
-    return f"""<fcpxml version="1.11"><resources>
-    <format id="own" frameDuration="1/25s"/><format id="cut" frameDuration="{frame}"/>
-    <asset id="ep" start="{start_s}s" duration="{length_s}s" hasVideo="1" hasAudio="1" format="own">
-      <media-rep kind="proxy-media" src="file:///proxies/A1.mov"/>
-      <media-rep kind="original-media" src="file:///My%20Show/ep01.mov"/></asset>
-    <asset id="wide" src="file:///wide.mov" start="36000s" duration="24s" hasVideo="1"/>
-    <media id="m">{media}</media></resources><library><event>{clip(0, 24)}<project>
-    <sequence format="cut"><spine>{spine}</spine></sequence></project></event></library></fcpxml>"""
 
 
 def time_map(*points):

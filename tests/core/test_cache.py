@@ -1,31 +1,24 @@
-"""Nothing lost, nothing stale, nothing leaked."""
+"""The cache is never stale, and deletes only its own."""
 
-import ast
 import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
+from support.commands import COMMAND, RAW, linux_only, short_episode
 from support.synthetic import numbered_video, write_srt
 
 import cliffhanger_otio
 from cliffhanger_otio.core import cache
-from cliffhanger_otio.core.files import absolute, atomic, remove_abandoned
-
-COMMAND = [sys.executable, "-m", "cliffhanger_otio"]
-RAW = ("-c:v", "rawvideo", "-pix_fmt", "uyvy422")
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and counters")
 
 
 @pytest.fixture
 def episode(tmp_path, empty_cache):
-    write_srt(tmp_path / "ep.srt", [(1, 3, "Who let you in?"), (5, 7, "Nobody did.")])
-    return numbered_video(tmp_path / "ep.mov", 240, codec=RAW)
+    return short_episode(tmp_path)
 
 
 def listing(cli, path):
@@ -119,18 +112,6 @@ def test_two_runs_at_once_and_a_kill_leave_the_right_result(cli, episode, empty_
     assert json.loads(first)["shots"] == [0, 60, 120, 180]
 
 
-@linux_only
-def test_a_full_disk_leaves_the_old_output_and_no_scraps(cli, episode, tmp_path):
-    output = tmp_path / "cut.otio"
-    assert cli("draft", episode, "-o", output).code == 0
-    before = output.read_bytes(), sorted(tmp_path.iterdir())
-    capped = ["sh", "-c", 'ulimit -f 2; exec "$@"', "-", *COMMAND]
-    done = subprocess.run([*capped, "draft", episode, "-o", output, "--force"], capture_output=True)
-    assert done.returncode == 1
-    assert b"cut.otio: cannot be written" in done.stderr
-    assert (output.read_bytes(), sorted(tmp_path.iterdir())) == before
-
-
 def test_a_cache_that_cannot_be_written_only_warns(cli, episode, empty_cache):
     empty_cache.write_text("A file in the way.")
     result = cli("rank", episode, "--json")
@@ -161,69 +142,3 @@ def test_files_that_only_look_like_ours_are_never_deleted(cli, empty_cache, monk
     cache.store("test", "0", {"values": np.zeros(1)})
     assert "0 files" in cli("cache", "clear").out
     assert {path.name for path in empty_cache.iterdir()} == names
-
-
-def test_a_dead_writer_s_scratch_file_goes_and_a_live_one_s_stays(tmp_path):
-    script = f"""
-import os, pathlib
-from cliffhanger_otio.core.files import atomic
-with atomic(pathlib.Path({str(tmp_path / "dead")!r})) as scratch:
-    scratch.touch()
-    os._exit(0)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-    with atomic(tmp_path / "live") as scratch:
-        scratch.touch()
-        os.utime(scratch, (0, 0))
-        assert len(list(tmp_path.iterdir())) == 2
-        remove_abandoned(tmp_path)
-        assert list(tmp_path.iterdir()) == [scratch]
-
-
-@linux_only
-def test_timelines_hold_paths_as_they_were_typed(cli, episode, tmp_path, monkeypatch):
-    (tmp_path / "volume/show").mkdir(parents=True)
-    drive = tmp_path / "drive"
-    drive.symlink_to(tmp_path / "volume/show")
-    episode.rename(drive / "ep.mov")
-    monkeypatch.chdir(drive)
-    monkeypatch.setenv("PWD", str(drive))
-    assert cli("draft", "ep.mov", "-o", "cut.otio").code == 0
-    timeline = (drive / "cut.otio").read_text()
-    assert "drive/ep.mov" in timeline and "volume" not in timeline
-    assert absolute("./a/../ep.mov") == drive / "ep.mov"
-    assert absolute("../other.mov") == tmp_path.resolve() / "volume/other.mov"
-
-
-def test_with_fetched_encoders_nothing_opens_a_connection(cli, episode, tmp_path):
-    assert cli("fetch", tmp_path / "encoders").code == 0
-    script = f"""
-import os, sys
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
-import cliffhanger_otio as cliffhanger
-cliffhanger.find("a door", {str(episode)!r})
-cliffhanger.draft({str(episode)!r})
-"""
-    suite = {
-        "CLIFFHANGER_ENCODERS": str(tmp_path / "encoders"),
-        "HF_HUB_CACHE": str(tmp_path / "none"),
-    }
-    for settings in (suite, {"CLIFFHANGER_CACHE": str(tmp_path / "other")}):
-        subprocess.run([sys.executable, "-c", script], env=os.environ | settings, check=True)
-    for path in (tmp_path / "encoders").rglob("*.safetensors"):
-        path.unlink()
-
-
-def test_imports_run_one_way():
-    stages = ["core", "media", "encoders", "analysis", "matching", "inserts", "picks"]
-    stages += ["scoring", "training", "edit", "export", "api", "cli"]
-    root = Path(cliffhanger_otio.__file__).parent
-    for place, stage in enumerate(stages):
-        for path in (root / stage).rglob("*.py"):
-            depth = len(path.relative_to(root).parts)
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom) and node.level == depth:
-                    names = [node.module] if node.module else [name.name for name in node.names]
-                    assert {name.split(".")[0] for name in names}.isdisjoint(stages[place + 1 :]), (
-                        path
-                    )
