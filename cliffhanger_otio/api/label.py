@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .. import export
-from ..analysis.analyse import analyse, probe_with
+from ..analysis.analyse import analyse, check_options_apply, probe_with
 from ..analysis.episode import SUBTITLE_CLOCK, AnalysisOptions, Episode
 from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.errors import InputError, OutputError
@@ -176,8 +176,7 @@ def _check_options(episode: Path, path: Path, form: Form, options: AnalysisOptio
             f"{path}: is not traced by its words, so the options for subtitles, sound and the "
             "device have no effect. Leave them out."
         )
-    if is_subtitle(episode) and (options.allow_truncated or options.audio_track):
-        raise InputError(f"{episode}: is no video. Leave out --allow-truncated and --audio-track.")
+    check_options_apply([episode], options)
 
 
 def _unanalysed(source: Source) -> Episode:

@@ -18,8 +18,9 @@ from ..edit.ranking import Ranking, rank_segments
 from ..edit.ranking.notices import tell_of_leaving_out
 from ..edit.ranking.relevance import check_query
 from ..edit.usable.material import included_frames
-from ..inserts.find import Insert, find_inserts
+from ..inserts.find import find_inserts
 from ..inserts.neighbours import outward
+from ..inserts.zones import Insert
 from ..media.folders.companions import find_episodes
 from ..media.folders.names import episode_order, on_each_side, subtitle_tags, tagged_language
 from ..media.subtitles.choice import spoken_language, subtitle_file

@@ -65,7 +65,7 @@ class Sentences:
                 place = int(places[np.argmax(pauses[places - 1] - 0.1 * off_centre)])
                 breaks[place - 1] = True
                 runs += [(start, place), (place, end)]
-        return np.concatenate([[0], np.cumsum(breaks)])
+        return np.cumulative_sum(breaks, include_initial=True)
 
     def to_cues(self, scores: Floats) -> Floats:
         """Each cue takes its best sentence's score."""

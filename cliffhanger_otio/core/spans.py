@@ -38,7 +38,7 @@ def to_mask(spans: Iterable[Span], frames: int) -> Mask:
 
 def moving_mean(values: NDArray[np.generic], width: int) -> Floats:
     """The mean over a centred window, which shrinks at the two ends."""
-    sums = np.concatenate([[0.0], np.cumsum(values, dtype=np.float64)])
+    sums = np.cumulative_sum(values, dtype=np.float64, include_initial=True)
     centres = np.arange(len(values))
     starts = np.maximum(centres - width // 2, 0)
     ends = np.minimum(centres + width // 2 + 1, len(values))

@@ -11,8 +11,6 @@ from ..core.timecode import Span
 from .neighbours import on_either_side
 from .zones import VERSION, Insert, Kind
 
-__all__ = ["Insert", "find_inserts"]
-
 _KINDS = get_args(Kind)
 
 

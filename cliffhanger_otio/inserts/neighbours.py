@@ -60,7 +60,7 @@ def are_versions(first: Episode, second: Episode) -> bool:
 
     def compute() -> Arrays:
         from ..matching.by_words import shared_dialogue
-        from ..matching.quotes import shared_pictures
+        from ..matching.repeats import shared_pictures
 
         shares = (shared(first, second) for shared in (shared_dialogue, shared_pictures))
         return {"same": np.array(any(share > _MOST for share in shares))}

@@ -3,40 +3,25 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..analysis.episode import Episode
-from ..analysis.picture.fingerprints import Fingerprints, load_fingerprints
+from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.cache import Arrays, cached, digest, file_identity
-from ..core.spans import Ints, Mask, runs, to_mask
-from ..core.timecode import Span, to_frames, to_seconds
+from ..core.spans import Mask, runs, to_mask
+from ..core.timecode import Span, to_frames
 from ..media.source import Source
-from .by_hash import nearest_hashes
-from .by_picture.takes import Verdict, judge
-from .by_picture.texture import texture
 from .by_picture.trace import trace
 from .by_words import trace_dialogue
 from .match import Match
+from .repeats import repeats
 
 _VERSION = 3
 """Of the cached results of tracing."""
 _LONGEST_QUOTED_SHOT_S = 20
 """No montage holds a longer one, and a still one would be followed to the end of the video."""
-_REPEAT_HASHES = 4
-_REPEAT_BITS = 16
-_REPEATS_WITHIN_S = 1200
-"""Titles come before this, however long the cold open, or else at the close."""
-_AROUND_REPEAT_S = 10
-_MOST_REPEATS = 60
-_HASH_BYTES = 8
-_VERSION_SAMPLES, _JUDGED_S = 60, 1.5
-_VERSION_HASHES, _VERSION_STEP_S = 8, 2
-"""Long enough to span several shots, for other episodes return to the same camera angles."""
-_SHORT_VIDEO_STEPS = 20
-_LEAST_CHANGING_SHARE = 0.2
 
 
-def cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) -> list[Match]:
+def _cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) -> list[Match]:
     def as_arrays() -> Arrays:
         rows = [(*match.span, *match.promo_span, match.similarity) for match in compute()]
         return {"rows": np.array(rows, dtype=np.float64)}
@@ -46,6 +31,19 @@ def cached_matches(key: Sequence[object], compute: Callable[[], list[Match]]) ->
         Match(span=Span(int(a), int(b)), promo_span=Span(int(c), int(d)), similarity=similarity)
         for a, b, c, d, similarity in rows
     ]
+
+
+def trace_pictures(
+    episode: Source, promo: Source, allowed: Mask | None, regions: Sequence[Span] | None = None
+) -> list[Match]:
+    """Cached under the two pictures, so that no change of sound or subtitles repeats it."""
+    videos = _pictures_key(episode), _pictures_key(promo)
+    return _cached_matches(
+        (videos, None if allowed is None else runs(allowed), regions),
+        lambda: trace(
+            load_fingerprints(episode), load_fingerprints(promo), allowed=allowed, regions=regions
+        ),
+    )
 
 
 def quoted_pictures(
@@ -63,16 +61,16 @@ def quoted_pictures(
     def compute() -> list[Match]:
         episode = load_fingerprints(theirs)
         promo = episode if quoting is source else load_fingerprints(ours)
-        wanted = [*regions, *(_repeats(episode, promo, close) if close else ())]
+        wanted = [*regions, *(repeats(episode, promo, close) if close else ())]
         if not wanted:
             return []
         return trace(episode, promo, regions=runs(to_mask(wanted, promo.frames)), thorough=False)
 
-    key = pictures_key(theirs), pictures_key(ours), quoting is source, regions, close
-    return cached_matches(key, compute)
+    key = _pictures_key(theirs), _pictures_key(ours), quoting is source, regions, close
+    return _cached_matches(key, compute)
 
 
-def pictures_key(source: Source) -> str:
+def _pictures_key(source: Source) -> str:
     """What tracing by picture depends on, which its sound and its subtitles are not."""
     return digest(file_identity(source.path), source.rate, source.frames, source.display_size)
 
@@ -89,66 +87,7 @@ def quoted_lines(
     return trace_dialogue(source, cues, quoting.rate, allowed=allowed)
 
 
-def shared_pictures(first: Episode, second: Episode) -> float:
-    """The larger share of either one's moving pictures that the other has too, from a sample."""
-    if first.source is None or second.source is None:
-        return 0.0
-    shortest_s = min(to_seconds(one.frames, one.rate) for one in (first, second))
-    step_s = min(_VERSION_STEP_S, shortest_s / _SHORT_VIDEO_STEPS)
-    ours, theirs = load_fingerprints(first.source), load_fingerprints(second.source)
-    return max(_share_in(ours, theirs, step_s), _share_in(theirs, ours, step_s))
-
-
-def _share_in(video: Fingerprints, other: Fingerprints, step_s: float) -> float:
-    ours, theirs = (_sequences(one, _VERSION_HASHES, step_s) for one in (video, other))
-    sample = np.arange(0, len(ours), len(ours) // _VERSION_SAMPLES + 1)
-    changing = sample[_is_changing(ours[sample])]
-    # In two still videos, the titles may be all that moves.
-    if not len(theirs) or len(changing) <= _LEAST_CHANGING_SHARE * len(sample):
-        return 0.0
-    pairs = zip(changing.tolist(), nearest_hashes(ours[changing], theirs)[1].tolist(), strict=True)
-    return sum(_is_same_take(video, here, other, there) for here, there in pairs) / len(changing)
-
-
-def _is_same_take(video: Fingerprints, start: int, other: Fingerprints, other_start: int) -> bool:
-    """Hashes cannot tell two takes from one camera position apart."""
-    steps = np.arange(video.frames_in(_JUDGED_S))
-    other_steps = np.round(steps * float(other.rate / video.rate)).astype(np.int64)
-    ours = video.thumbs.take(start + steps, axis=0, mode="clip")
-    theirs = other.thumbs.take(other_start + other_steps, axis=0, mode="clip")
-    verdict = judge(texture(ours), texture(theirs), float(video.rate), is_retimed=False)
-    return verdict >= Verdict.LIKELY
-
-
 def _long_shots(episode: Episode) -> Mask:
     longest = to_frames(_LONGEST_QUOTED_SHOT_S, episode.rate)
     shots = episode.footage.shot_spans if episode.footage else []
     return to_mask((shot for shot in shots if shot.frames > longest), episode.frames)
-
-
-def _repeats(episode: Fingerprints, promo: Fingerprints, close: Span) -> list[Span]:
-    """Around each second of `promo` that starts a changing run of hashes which `episode` has."""
-    ours, theirs = (_sequences(video, _REPEAT_HASHES, 1) for video in (promo, episode))
-    starts: Ints = np.arange(0, len(ours), promo.frames_in(1))
-    starts = starts[(starts < promo.frames_in(_REPEATS_WITHIN_S)) | (starts >= close.start)]
-    starts = starts[_is_changing(ours[starts])]
-    if not len(theirs) or not len(starts):
-        return []
-    distances = nearest_hashes(ours[starts], theirs)[0]
-    closest = np.argsort(distances, kind="stable")[:_MOST_REPEATS]
-    hits = starts[closest[distances[closest] < _REPEAT_BITS]]
-    around = promo.frames_in(_AROUND_REPEAT_S)
-    return [Span(frame - around, frame + around) for frame in hits.tolist()]
-
-
-def _sequences(video: Fingerprints, length: int, step_s: float) -> NDArray[np.uint8]:
-    """For each frame but the last few, its hash beside those that follow at even steps."""
-    hashes = video.hashes
-    offsets = [to_frames(step * step_s, video.rate) for step in range(length)]
-    count = max(0, len(hashes) - offsets[-1])
-    return np.hstack([hashes[offset:][:count] for offset in offsets])
-
-
-def _is_changing(sequences: NDArray[np.uint8]) -> Mask:
-    first, last = sequences[:, :_HASH_BYTES], sequences[:, -_HASH_BYTES:]
-    return np.asarray(np.bitwise_count(first ^ last).sum(axis=1) > _REPEAT_BITS)

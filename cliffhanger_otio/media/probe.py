@@ -1,7 +1,5 @@
 """Describing a video from its headers, its first picture and its last packets."""
 
-import re
-from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -9,24 +7,22 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition, Stream
+from av.stream import Disposition
 
 from ..core.errors import InputError
 from ..core.files import absolute
-from ..core.languages import same_language
 from ..core.progress import log
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
 from .frame_rate import MAX_RATE, edit_rate
 from .length import can_seek, declared_end_s, has_picture_times, measure_extent
 from .scaling import filtered
-from .source import AudioTrack, Source, SubtitleTrack
+from .source import Source
 from .start_timecode import read_clock
+from .tracks import describe_audio, describe_subtitle, dialogue_candidates, named_track
 
 _PACKETS_TO_FIRST_PICTURE = 3000
 # These have no timestamps, so the average rate that FFmpeg gives for them is made up.
 _BARE_STREAMS = ("dv", "h264", "hevc", "mpegvideo")
-_ASIDE = Disposition.comment | Disposition.visual_impaired | Disposition.clean_effects
-_ASIDE_TITLE = re.compile(r"comment|descri|\bm\s*(&|\+|and)\s*e\b|music|effects", re.IGNORECASE)
 
 
 def probe(
@@ -50,9 +46,9 @@ def probe(
         sound = container.streams.audio
         audio = [track for track in sound if track.codec_context]
         candidates = (
-            _dialogue_candidates(audio, language)
+            dialogue_candidates(audio, language)
             if audio_track is None
-            else (audio.index(_named_track(sound, audio_track, path)),)
+            else (audio.index(named_track(sound, audio_track, path)),)
         )
         return Source(
             path=path,
@@ -66,11 +62,11 @@ def probe(
             stream_index=stream.index,
             first_picture_s=first_s,
             can_seek=can_seek(container, stream, path),
-            audio=tuple(map(_audio_track, audio)),
+            audio=tuple(map(describe_audio, audio)),
             undecodable_tracks=tuple(n for n, s in enumerate(sound, 1) if not s.codec_context),
             dialogue_tracks=candidates[:1],
             dialogue_candidates=candidates,
-            subtitles=tuple(map(_subtitle_track, container.streams.subtitles)),
+            subtitles=tuple(map(describe_subtitle, container.streams.subtitles)),
             reel=_reel(container),
         )
 
@@ -154,59 +150,3 @@ def _field_order(first: av.VideoFrame) -> str:
 def _reel(container: InputContainer) -> str | None:
     tags = [container.metadata, *(stream.metadata for stream in container.streams)]
     return first_tag(tags, "reel_name", "REEL_NAME")
-
-
-def _title(stream: Stream) -> str | None:
-    return first_tag([stream.metadata], "title", "name")
-
-
-def _language(stream: Stream) -> str | None:
-    language = first_tag([stream.metadata], "language")
-    return None if language == "und" else language
-
-
-def _audio_track(stream: av.AudioStream) -> AudioTrack:
-    return AudioTrack(
-        stream_index=stream.index,
-        channels=stream.codec_context.channels or 1,
-        sample_rate=stream.codec_context.sample_rate or 48000,
-        language=_language(stream),
-        title=_title(stream),
-    )
-
-
-def _subtitle_track(stream: Stream) -> SubtitleTrack:
-    codec = stream.codec_context.codec if stream.codec_context else None
-    return SubtitleTrack(
-        stream_index=stream.index,
-        codec=codec.name if codec else "unknown",
-        is_text=bool(codec and codec.text_sub),
-        language=_language(stream),
-        title=_title(stream),
-        forced=bool(stream.disposition & Disposition.forced),
-        default=bool(stream.disposition & Disposition.default),
-    )
-
-
-def _named_track(tracks: Sequence[av.AudioStream], number: int, path: Path) -> av.AudioStream:
-    if not 1 <= number <= len(tracks):
-        remedy = f"Choose from 1 to {len(tracks)}." if tracks else "It has no sound."
-        raise InputError(f"{path}: there is no sound track {number}. {remedy}")
-    if not tracks[number - 1].codec_context:
-        raise InputError(
-            f"{path}: the codec of sound track {number} cannot be decoded. Export it as PCM or AAC."
-        )
-    return tracks[number - 1]
-
-
-def _dialogue_candidates(audio: list[av.AudioStream], language: str | None) -> tuple[int, ...]:
-    def objections(stream: av.AudioStream) -> tuple[bool, bool]:
-        spoken = _language(stream)
-        return (
-            bool(stream.disposition & _ASIDE or _ASIDE_TITLE.search(_title(stream) or "")),
-            bool(language and not (spoken and same_language(language, spoken))),
-        )
-
-    fewest = min(map(objections, audio), default=None)
-    candidates = [index for index, stream in enumerate(audio) if objections(stream) == fewest]
-    return tuple(sorted(candidates, key=lambda i: not audio[i].disposition & Disposition.default))

@@ -1,21 +1,19 @@
 """The frames of an episode that one file picks: a timeline, a table, a promo or its subtitles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from ..analysis.episode import SUBTITLE_CLOCK, Episode
-from ..analysis.picture.fingerprints import load_fingerprints
 from ..core.errors import InputError
 from ..core.omissions import briefly
 from ..core.progress import log
-from ..core.spans import Mask, runs
+from ..core.spans import Mask
 from ..core.timecode import Span
-from ..matching.by_picture.trace import trace
 from ..matching.by_words import trace_dialogue
 from ..matching.match import Match
-from ..matching.quotes import cached_matches, pictures_key
+from ..matching.quotes import trace_pictures
 from ..media.folders.names import is_subtitle, is_video
 from ..media.probe import probe
 from ..media.source import Source
@@ -65,19 +63,6 @@ def find_picks(
 def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[PickedSpan]:
     matches = _body_first(lambda allowed: trace_pictures(episode, promo, allowed), body)
     return list(map(PickedSpan.of, matches))
-
-
-def trace_pictures(
-    episode: Source, promo: Source, allowed: Mask | None, regions: Sequence[Span] | None = None
-) -> list[Match]:
-    """Cached under the two pictures, so that no change of sound or subtitles repeats it."""
-    videos = pictures_key(episode), pictures_key(promo)
-    return cached_matches(
-        (videos, None if allowed is None else runs(allowed), regions),
-        lambda: trace(
-            load_fingerprints(episode), load_fingerprints(promo), allowed=allowed, regions=regions
-        ),
-    )
 
 
 def _by_words(path: Path, episode: Episode, body: Mask | None) -> list[Match]:

@@ -17,11 +17,11 @@ from ..core.timecode import Span
 from ..inserts.find import find_inserts
 from ..inserts.neighbours import FARTHEST, are_versions, outward
 from ..inserts.zones import Insert, body_of, closing
-from ..matching.quotes import quoted_lines
+from ..matching.quotes import quoted_lines, trace_pictures
 from ..media.folders.companions import companions, find_episodes, holds_picks
 from ..media.folders.names import lineage, programme_name, promoted_name
 from . import readers
-from .promos import Form, find_picks, form_of, trace_pictures
+from .promos import Form, find_picks, form_of
 
 _ORIGINS: dict[Form | None, str] = {
     "list": "the picks listed in",

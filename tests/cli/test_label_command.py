@@ -14,8 +14,8 @@ from support.timelines import clip, fcpxml
 
 from cliffhanger_otio.analysis.episode import AnalysisOptions
 from cliffhanger_otio.core.spans import runs
+from cliffhanger_otio.matching import quotes
 from cliffhanger_otio.media.probe import probe
-from cliffhanger_otio.picks import promos
 from cliffhanger_otio.picks.season import label_season
 
 LINES = [(1, 3, "Pass me the salt, please."), (9, 11, "I saw you kill him."), (20, 24, "Go home.")]
@@ -109,7 +109,7 @@ def test_a_bundle_wins_and_the_other_picks_files_are_named(cli, script, caplog):
         ("VIDEO p.csv --method align", "are for a video"),
         ("VIDEO p.csv --language nl", "have no effect"),
         ("ep01.srt ep01.srt --method paper", "are for a video"),
-        ("ep01.srt p.csv --allow-truncated", "is no video"),
+        ("ep01.srt p.csv --allow-truncated", "--allow-truncated needs a video"),
         ("ep01.srt p.csv -o out.otio", "needs the episode's video"),
         ("ep01.srt p.csv --sheet out.png", "needs the episode's video"),
         ("ep01.srt VIDEO", "cannot be traced to subtitles alone"),
@@ -152,9 +152,9 @@ def test_tracing_is_not_repeated_for_another_sound_track(video, tmp_path, monkey
     promo = probe(
         write_video(tmp_path / "p.mp4", list(numbered_pictures(110))[50:100], channels=())
     )
-    matches = promos.trace_pictures(source, promo, None)
-    monkeypatch.delattr(promos, "trace")
-    assert promos.trace_pictures(replace(source, dialogue_tracks=(3,)), promo, None) == matches
+    matches = quotes.trace_pictures(source, promo, None)
+    monkeypatch.delattr(quotes, "trace")
+    assert quotes.trace_pictures(replace(source, dialogue_tracks=(3,)), promo, None) == matches
 
 
 def test_another_episodes_subtitles_cost_only_that_episode(cli, shared, script):

@@ -16,6 +16,7 @@ from support.synthetic import write_srt
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.inserts.find import find_inserts
 from cliffhanger_otio.matching import quotes
+from cliffhanger_otio.matching.repeats import shared_pictures
 from cliffhanger_otio.media.subtitles import read_subtitles
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "inserts.py"
@@ -113,7 +114,7 @@ def test_a_version_by_its_pictures_is_no_neighbour(tmp_path):
     shots = [Shot(20 + number, False, number, 30) for number in range(14)]
     first = written(tmp_path / "a.mp4", shots, []).episode()
     second = written(tmp_path / "b.mp4", shots[:2] + shots[3:], []).episode()
-    assert quotes.shared_pictures(first, second) > 0.5
+    assert shared_pictures(first, second) > 0.5
     assert find_inserts(first, [second]) == []
 
 

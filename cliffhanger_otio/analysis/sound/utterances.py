@@ -19,7 +19,7 @@ _PLAINLY_SPEECH = 0.9
 def utterances(speech: Floats, rate: Fraction) -> Times:
     """Rows of start and end seconds: each stretch of likely speech that is somewhere certain."""
     smooth = moving_mean(speech, to_frames(_SMOOTHING_S, rate))
-    certain = np.concatenate([[0], np.cumsum(smooth > _CERTAIN)])
+    certain = np.cumulative_sum(smooth > _CERTAIN, include_initial=True)
     found = bridged(runs(smooth > _LIKELY), to_frames(_BREATH_S, rate))
     spans = np.array(found, dtype=np.int64).reshape(-1, 2)
     return spans[certain[spans[:, 1]] > certain[spans[:, 0]]] / float(rate)
@@ -29,6 +29,6 @@ def unheard_speech(speech: Floats, heard: Iterable[Span], rate: Fraction, least_
     """The utterances outside the spans that hold at least `least_s` of what is plainly speech."""
     unheard = np.where(to_mask(heard, len(speech)), np.float32(0), speech)
     found = utterances(unheard, rate)
-    plain_frames = np.concatenate([[0], np.cumsum(unheard > _PLAINLY_SPEECH)])
+    plain_frames = np.cumulative_sum(unheard > _PLAINLY_SPEECH, include_initial=True)
     plain_s = np.diff(plain_frames[np.round(found * float(rate)).astype(int)])[:, 0] / float(rate)
     return found.compress(plain_s >= least_s, axis=0)

@@ -137,5 +137,5 @@ def _detail(covered: Curve) -> Curve:
 
 
 def _sums(values: NDArray[np.number], starts: Ints, ends: Ints) -> Curve:
-    totals = np.concatenate([[0.0], np.cumsum(values)])
+    totals = np.cumulative_sum(values, include_initial=True)
     return np.asarray(totals[ends] - totals[starts], dtype=np.float64)

@@ -24,7 +24,7 @@ class LineOdds:
 
     def __init__(self, speech: HeardSpeech, placed: Times) -> None:
         self._steps = len(speech.heard)
-        self._heard_before = np.concatenate([[0], np.cumsum(speech.heard)])
+        self._heard_before = np.cumulative_sum(speech.heard, include_initial=True)
         times_s = np.arange(self._steps + 1) * STEP_S
         starts_s, ends_s = speech.utterances.T
         lead_s, lag_s = (_usual_lag_s(placed[:, n], speech.utterances[:, n]) for n in (0, 1))

@@ -42,7 +42,7 @@ def _bad_opening(against: Curve, talk_beyond_s: float) -> int:
 
 
 def _worst_run(against: Curve, first: int, end: int) -> slice:
-    totals = np.concatenate([[0], np.cumsum(against[first:end])])
+    totals = np.cumulative_sum(against[first:end], include_initial=True)
     rises = totals - np.minimum.accumulate(totals)
     last = int(rises.argmax())
     if rises[last] <= _INSIDE:
