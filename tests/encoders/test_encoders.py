@@ -20,7 +20,7 @@ import cliffhanger_otio
 from cliffhanger_otio.analysis.transcript.speech.recognise import SPEECH_ENCODER
 from cliffhanger_otio.api import fetch as fetching
 from cliffhanger_otio.core.errors import ModelError
-from cliffhanger_otio.encoders import hub, minilm, siglip, whisper
+from cliffhanger_otio.encoders import devices, hub, minilm, siglip, whisper
 from cliffhanger_otio.encoders.pins import PINS
 
 EVERY_FILE = [
@@ -200,7 +200,7 @@ def hear():
 def test_every_network_takes_its_turn(prepare, monkeypatch, empty_cache):
     """The processor stands in for Apple's GPU. TransNetV2 never runs on that."""
     run, turns = prepare(), Turns()
-    monkeypatch.setitem(hub._TURNS, "cpu", turns.turn)
+    monkeypatch.setitem(devices._TURNS, "cpu", turns.turn)
     with turns:
         run()
     assert set(turns.held) == {True}
