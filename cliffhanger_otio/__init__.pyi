@@ -20,10 +20,10 @@ from .core.errors import InputError as InputError
 from .core.errors import ModelError as ModelError
 from .core.errors import OutputError as OutputError
 from .core.timecode import Span as Span
+from .edit.candidates.segment import Segment as Segment
 from .edit.cut import Clip as Clip
 from .edit.cut import Cut as Cut
 from .edit.options import CutOptions as CutOptions
 from .edit.options import LinkOptions as LinkOptions
 from .edit.options import RankOptions as RankOptions
 from .edit.ranking import Ranking as Ranking
-from .edit.ranking import Segment as Segment

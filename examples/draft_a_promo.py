@@ -12,11 +12,11 @@ episode, folder = map(Path, sys.argv[1:])
 
 ranking = cliffhanger.rank(episode)
 for segment in ranking.segments:
-    print(segment.rank, ranking.episode.clock.timecode(segment.span.start), segment.text)
+    print(segment.id, ranking.episode.clock.timecode(segment.span.start), segment.text)
 
 cut = cliffhanger.draft(
     episode,
     [folder / "promo.otio", folder / "promo.xml"],
-    cut=cliffhanger.CutOptions(duration_s=15, drop=[1], order="build"),
+    cut=cliffhanger.CutOptions(duration_s=15, drop=[ranking.segments[0].id], order="build"),
 )
 print(f"{len(cut.clips)} clips, {cut.frames} frames")

@@ -9,7 +9,7 @@ from ..analysis.episode import AnalysisOptions
 from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
 from ..edit.assembly.assemble import assemble
-from ..edit.assembly.selection import parse_ranks
+from ..edit.assembly.steering import parse_names
 from ..edit.cut import Cut
 from ..edit.links.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
@@ -39,8 +39,8 @@ def draft(
     targets, inputs = as_paths(outputs), open_all(episodes, options)
     if len({opened.path.resolve() for opened in inputs}) < len(inputs):
         raise InputError("An episode is named twice. Give each one once.")
-    parse_ranks(cut.keep, len(inputs), "--keep")
-    parse_ranks(cut.drop, len(inputs), "--drop")
+    parse_names(cut.keep, len(inputs), "--keep")
+    parse_names(cut.drop, len(inputs), "--drop")
     sources = linked_videos(inputs, link)
     ranking = checked_ranking(ranking or RankOptions(), inputs, sources)
     ranker = Ranker(ranking, options)

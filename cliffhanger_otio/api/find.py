@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from .. import export
 from ..analysis.episode import AnalysisOptions, Episode
+from ..core.cues import Cue
 from ..core.errors import InputError
 from ..core.progress import log
-from ..edit.assembly.assemble import reel
+from ..edit.assembly.assemble import end_to_end
 from ..edit.candidates.search import find_candidates
+from ..edit.candidates.segment import Segment
+from ..edit.held_cues import quotable_cues
 from ..edit.links.linking import complete_link
 from ..edit.options import LinkOptions, RankOptions
-from ..edit.ranking import Segment
 from ..edit.ranking.relevance import check_query, relevance
 from ..edit.usable.material import intact_frames
 from .checking import check_link
@@ -65,13 +67,17 @@ def find(
     if not hits:
         log.warning("Nothing matches %r.%s", query, " Nothing was written." if targets else "")
     elif targets:
-        started = {opened.path: source for opened, source in zip(inputs, linked, strict=True)}
+        sources = {opened.path: source for opened, source in zip(inputs, linked, strict=True)}
         analysed = {hit.episode.path: hit.episode.source for hit in hits if hit.episode.source}
-        sources = {path: complete_link(started[path], s, link) for path, s in analysed.items()}
-        clips = [hit.clip(sources[hit.episode.path]) for hit in hits]
+        sources |= {path: complete_link(sources[path], s, link) for path, s in analysed.items()}
+        clips = [hit.clip(sources[hit.episode.path], _lines(hit)) for hit in hits]
         for target in targets:
-            export.write(reel(target.stem, clips, like=clips[0].source), target)
+            export.write(end_to_end(target.stem, clips, list(sources.values())), target)
     return hits
+
+
+def _lines(hit: Hit) -> tuple[Cue, ...]:
+    return quotable_cues(hit.episode, hit.span, intact_frames(hit.episode))
 
 
 def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> Iterator[Hit]:
@@ -90,6 +96,4 @@ def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> 
             if shot in pictured:
                 continue
             pictured.add(shot)
-        yield Hit(
-            episode=episode, rank=0, span=span, score=score, text=candidate.text, reasons=matched
-        )
+        yield Hit(**vars(replace(candidate, reasons=matched)), episode=episode)

@@ -92,6 +92,7 @@ def _table(season: "Season") -> Table:
         "Status",
         Column("Clips", justify="right"),
         Column("Best", justify="right"),
+        Column("Id", no_wrap=True),
         Column("At", no_wrap=True, style="cyan"),
         Column("Line", overflow="fold"),
         box=box.SIMPLE_HEAD,
@@ -99,11 +100,11 @@ def _table(season: "Season") -> Table:
         pad_edge=False,
     )
     for outcome in season.episodes:
-        cells = ("", "", plain(outcome.error or ""))
+        cells = ("", "", "", plain(outcome.error or ""))
         if outcome.moments and not outcome.error:
             best = outcome.moments[0]
             line = plain("(spoiler) " if best.spoiler else "", "yellow") + plain(best.text)
-            cells = (f"{best.score:.2f}", best.timecode, line)
+            cells = (f"{best.score:.2f}", best.id, outcome.timecodes[0], line)
         status = plain(outcome.status, "red" if outcome.error else "")
         table.add_row(plain(outcome.source.name), status, str(len(outcome.moments)), *cells)
     return table

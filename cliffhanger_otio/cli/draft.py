@@ -8,7 +8,7 @@ import click
 
 from ..core.timecode import Clock
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from .common import PATH, analysis_options, force_option, plain, results
+from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
 from .editing import cut_options, link_options, outputs_option, rank_options
 from .tables import clip_table
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.argument("episodes", type=PATH, nargs=-1, required=True, metavar="EPISODE...")
 @outputs_option
 @click.option("--stills", type=PATH, metavar="DIR", help="Save a full-size picture of each clip.")
+@json_option
 @force_option
 @cut_options()
 @rank_options()
@@ -31,6 +32,7 @@ def command(
     episodes: tuple[Path, ...],
     outputs: tuple[Path, ...],
     stills: Path | None,
+    as_json: bool,
     force: bool,
     cut: CutOptions,
     ranking: RankOptions,
@@ -40,7 +42,7 @@ def command(
     """Write a timeline of the best moments."""
     from ..api.draft import draft
 
-    if not outputs and not stills:
+    if not (outputs or stills or as_json):
         raise click.UsageError("Name an output, such as -o trailer.otio.")
     result = draft(
         episodes,
@@ -52,8 +54,11 @@ def command(
         stills=stills,
         force=force,
     )
-    show(result)
-    show_written(result, [*outputs, *filter(None, [stills])])
+    if as_json:
+        print_json(result.to_json())
+    else:
+        show(result)
+        show_written(result, [*outputs, *filter(None, [stills])])
 
 
 def show(cut: "Cut") -> None:
@@ -63,14 +68,12 @@ def show(cut: "Cut") -> None:
         """As --keep and --drop take it."""
         return f"{sources.index(clip.source) + 1}:" * (len(sources) > 1) + str(clip.rank)
 
-    rows = [
-        (label(c), c.source.clock, c.span, c.score or 0, c.text, c.reasons) for c in cut.moments
-    ]
+    rows = [(label(clip), clip.source.clock, clip) for clip in cut.moments]
     results().print(clip_table(rows), "")
 
 
 def show_written(cut: "Cut", paths: Sequence[Path]) -> None:
-    length = Clock(cut.format.rate, 0, cut.clock.drop_frame).timecode(cut.frames)
+    length = Clock(cut.format.rate, 0, cut.format.drop_frame).timecode(cut.frames)
     clips = f"{len(cut.moments)} clip{'s' * (len(cut.moments) > 1)}"
     line = f"Wrote {', '.join(map(str, paths))}: {clips}, {length}."
     results().print(plain(line), soft_wrap=True)

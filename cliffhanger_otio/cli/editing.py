@@ -76,9 +76,12 @@ _CUT = {
         help="As in the episode, best first, or building to the best.",
     ),
     "keep": click.option(
-        "--keep", multiple=True, metavar="RANKS", help="Always use these clips, such as 3,7."
+        "--keep",
+        multiple=True,
+        metavar="CLIPS",
+        help="Always use these ids or ranks, such as L12kq,7.",
     ),
-    "drop": click.option("--drop", multiple=True, metavar="RANKS", help="Never use these clips."),
+    "drop": click.option("--drop", multiple=True, metavar="CLIPS", help="Never use these clips."),
     "layout": click.option(
         "--layout",
         type=click.Choice(get_args(Layout)),

@@ -42,7 +42,5 @@ def command(
         found = [{"source": str(hit.episode.path), **hit.to_json()} for hit in hits]
         print_json({"query": query, "hits": found})
     elif hits:
-        rows = [
-            (h.episode.path.name, h.episode.clock, h.span, h.score, h.text, h.reasons) for h in hits
-        ]
+        rows = [(hit.episode.path.name, hit.episode.clock, hit) for hit in hits]
         results().print(clip_table(rows, label="Episode"))

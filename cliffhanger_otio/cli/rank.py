@@ -38,8 +38,5 @@ def show(ranking: "Ranking") -> None:
     console.print(plain(ranking.episode.path.name, "bold"))
     console.print(score_curve(ranking, console.width, ascii_only=console.options.ascii_only))
     console.print()
-    rows = [
-        (str(s.rank), clock, s.span, s.score, s.text, ("spoiler",) * s.spoiler + s.reasons)
-        for s in ranking.segments
-    ]
+    rows = [(str(segment.rank), clock, segment) for segment in ranking.segments]
     console.print(clip_table(rows) if rows else "No segment meets these settings.")

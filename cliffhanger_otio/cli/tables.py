@@ -1,7 +1,7 @@
 """Clips and score curves in the terminal."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -12,10 +12,12 @@ from ..core.timecode import Clock, Span, to_seconds
 from .common import plain
 
 if TYPE_CHECKING:
+    from ..edit.candidates.segment import Segment
+    from ..edit.cut import Clip
     from ..edit.ranking import Ranking
 
-Row = tuple[str, Clock, Span, float, str, Sequence[str]]
-"""A label, the source's clock, a span, its score, its line and the reasons."""
+Row = tuple[str, Clock, "Segment | Clip"]
+"""A label, the source's clock, and what is listed."""
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _CURVE_ROWS = 3
@@ -24,6 +26,7 @@ _CURVE_ROWS = 3
 def clip_table(rows: Iterable[Row], *, label: str = "Rank") -> Table:
     table = Table(
         Column(label, justify="right", style="bold", overflow="fold"),
+        Column("Id", no_wrap=True),
         Column("Source in", no_wrap=True, style="cyan"),
         Column("Length", justify="right", no_wrap=True),
         Column("Score", justify="right", no_wrap=True),
@@ -35,18 +38,17 @@ def clip_table(rows: Iterable[Row], *, label: str = "Rank") -> Table:
         collapse_padding=True,
         expand=True,
     )
-    for name, clock, span, score, text, reasons in rows:
-        why = plain(", ".join(reasons))
+    for name, clock, clip in rows:
+        why = plain(", ".join(("spoiler",) * clip.spoiler + clip.reasons))
         why.highlight_words(["spoiler"], "not dim red")
-        length = f"{to_seconds(span.frames, clock.rate):.1f} s"
-        table.add_row(
-            plain(name), clock.timecode(span.start), length, f"{score:.2f}", plain(text), why
-        )
+        start, seconds = clock.timecode(clip.span.start), to_seconds(clip.span.frames, clock.rate)
+        facts = start, f"{seconds:.1f} s", f"{clip.score or 0:.2f}"
+        table.add_row(plain(name), plain(clip.id or ""), *facts, plain(clip.text), why)
     return table
 
 
 def score_curve(ranking: "Ranking", width: int, *, ascii_only: bool) -> Text:
-    """The highest score in each slice of the episode: ranked in green, the ending in red."""
+    """The highest score in each slice of the episode: ranked in green, spoilers in red."""
     curve, clock = ranking.curve, ranking.episode.clock
     edges = [len(curve) * column // width for column in range(width + 1)]
     slices = [Span(start, max(end, start + 1)) for start, end in itertools.pairwise(edges)]
@@ -58,7 +60,8 @@ def score_curve(ranking: "Ranking", width: int, *, ascii_only: bool) -> Text:
         for span, peak in zip(slices, peaks, strict=True):
             height = round(8 * _CURVE_ROWS * (peak - floor) / max(ceiling - floor, 1e-6))
             is_ranked = any(span.overlap(segment.span) for segment in ranking.segments)
-            colour = "red" if span.start >= ranking.ending else "green" if is_ranked else "blue"
+            is_spoiler = ranking.spoilers[span.slice].any()
+            colour = "red" if is_spoiler else "green" if is_ranked else "blue"
             text.append(blocks[min(8, max(0, height - 8 * row))], colour)
         text.append("\n")
     first, last = clock.timecode(0), clock.timecode(len(curve))

@@ -67,7 +67,7 @@ class CutOptions:
     order: Order = "story"
     keep: Sequence[int | str] = ()
     drop: Sequence[int | str] = ()
-    """Ranks. With several episodes, `"2:5"` is rank 5 of the second."""
+    """Ids or ranks. With several episodes, `"2:5"` is rank 5 of the second."""
     layout: Layout = "cut"
     handles_s: float | None = None
     """Extra at each end of each clip, which makes the layout `selects`. There, 1 by default."""
@@ -78,7 +78,7 @@ class CutOptions:
         _make_tuples(self, "keep", "drop")
         for option, ranks in (("--keep", self.keep), ("--drop", self.drop)):
             if not all(re.search(r"[^,\s]", str(rank)) for rank in ranks):
-                raise InputError(f"{option} names no clip. Give a rank such as 3, or leave it out.")
+                raise InputError(f"{option} names no clip. Give an id or a rank, or leave it out.")
         _check_range("--duration", self.duration_s, 0.5, LONGEST_CUT_S)
         _check_range("--handles", self.handles_s, 0, LONGEST_CLIP_S)
         _check_count("--runners-up", self.runners_up, 0, 100)

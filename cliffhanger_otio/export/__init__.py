@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.errors import OutputError
 from ..core.files import atomic
 from ..core.timecode import nominal, rate_name
-from ..edit.cut import Cut
+from ..edit.cut import Cut, has_picture
 from ..media.source import Source
 from .text import file_name, is_unicode
 
@@ -24,27 +24,36 @@ _MODULES = {
     ".html": "review",
 }
 SUFFIXES = tuple(_MODULES)
+_FOR_PAPER_CUTS = (".csv",)
 
 
-def check_format(path: Path, sources: Sequence[Source] = ()) -> None:
-    """Refuse an extension that names no format, or sources that the format cannot hold."""
+def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | None = None) -> None:
+    """Refuse an extension that names no format, or sources or a cut's rate that it cannot hold."""
     suffix = path.suffix.lower()
     if suffix not in _MODULES:
         raise OutputError(
             f"{path}: the extension names no format. End the name in {', '.join(SUFFIXES)}."
         )
-    rates = sorted({source.rate for source in sources})
+    rates = {source.rate: file_name(source) for source in reversed(sources)}
+    if rate:
+        rates.setdefault(rate, "the cut")
     if suffix == ".edl" and len(rates) > 1:
         raise OutputError(
             f"{path}: an EDL has one frame rate, and these episodes run at "
-            f"{' and '.join(map(rate_name, rates))} fps. Write .otio, .xml or .fcpxml instead."
+            f"{' and '.join(map(rate_name, sorted(rates)))} fps. "
+            "Write .otio, .xml or .fcpxml instead."
         )
-    for source in sources:
-        base = nominal(source.rate)
-        if suffix == ".xml" and source.rate not in (base, Fraction(base * 1000, 1001)):
+    for each, name in rates.items():
+        if suffix == ".xml" and each not in (nominal(each), Fraction(nominal(each) * 1000, 1001)):
             raise OutputError(
-                f"{path}: this format cannot state the {rate_name(source.rate)} fps of "
-                f"{file_name(source)}. Write .otio instead."
+                f"{path}: this format cannot state the {rate_name(each)} fps of {name}. "
+                "Write .otio instead."
+            )
+    for source in sources:
+        if suffix not in _FOR_PAPER_CUTS and not has_picture(source):
+            raise OutputError(
+                f"{path}: this format needs the video, and {file_name(source)} is subtitles alone. "
+                f"Name the video, or write {' or '.join(_FOR_PAPER_CUTS)}."
             )
         if suffix in (".otio", ".xml", ".fcpxml") and not is_unicode(source.link):
             raise OutputError(
@@ -55,7 +64,7 @@ def check_format(path: Path, sources: Sequence[Source] = ()) -> None:
 
 def write(cut: Cut, path: Path) -> None:
     """Write the cut, whole or not at all, in the format that the extension names."""
-    check_format(path, [cut.format, *(clip.source for clip in cut.clips + cut.runners_up)])
+    check_format(path, cut.sources, cut.format.rate)
     module = importlib.import_module(f".{_MODULES[path.suffix.lower()]}", __name__)
     with atomic(path) as scratch:
         module.write(cut, scratch)

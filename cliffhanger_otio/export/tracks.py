@@ -79,13 +79,6 @@ def source_frame(placed: Placed, frame: int, rate: Fraction) -> int:
     return placed.clip.span.start + int(elapsed)
 
 
-def upright_raster(source: Source) -> tuple[tuple[int, int], Fraction]:
-    """A file's width and height as an NLE lists them, and the shape of its pixels."""
-    if source.rotation % 180:
-        return (source.height, source.width), 1 / source.pixel_aspect
-    return (source.width, source.height), source.pixel_aspect
-
-
 def channel_count(source: Source) -> int:
     return sum(track.channels for track in source.audio)
 

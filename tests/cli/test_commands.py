@@ -85,6 +85,40 @@ def test_json_has_a_line_for_each_input(cli, episode):
         assert listed["cues"][1]["score"] > listed["cues"][4]["score"]
 
 
+def test_ids_run_from_rank_and_find_to_every_view_of_the_cut(cli, episode, tmp_path):
+    video, subtitles = ranks(cli, episode, episode.with_suffix(".srt"), "--top", 20)
+    threat, on_paper = (
+        next(s["id"] for s in listed["segments"] if "dead" in s["text"])
+        for listed in (video, subtitles)
+    )
+    assert threat == on_paper == "L2ht"
+    bicycle = json.loads(cli("find", "stole my bicycle", episode, "--json").out)["hits"][0]["id"]
+    assert bicycle in cli("find", "stole my bicycle", episode).out
+    assert threat in cli("rank", episode).out
+
+    command = ("draft", episode, "--duration", 6, "--keep", bicycle.upper(), "--drop", threat)
+    outputs = [tmp_path / f"a.{name}" for name in ("otio", "csv", "edl", "html")]
+    result = cli(*command, *(word for path in outputs for word in ("-o", path)))
+    for text in (result.out, *(path.read_text("utf-8") for path in outputs)):
+        assert bicycle in text
+        assert "dead" not in text
+
+    cut = json.loads(cli(*command, "--json").out)
+    assert (cut["fps"], cut["frames"]) == ("25/1", 150)
+    assert cut["clips"] == [
+        {
+            "id": clip.metadata["cliffhanger"]["id"],
+            "source": str(episode),
+            "start_frame": clip.source_range.start_time.value - 90000,
+            "end_frame": clip.source_range.end_time_exclusive().value - 90000,
+            "record_start_frame": clip.range_in_parent().start_time.value,
+            "text": clip.metadata["cliffhanger"]["text"],
+            "role": None,
+        }
+        for clip in clips_of(outputs[0])
+    ]
+
+
 def test_the_table_shows_markup_as_text(cli, tmp_path):
     path = write_srt(tmp_path / "[bold]a:smile:.srt", [(1, 4, "It is :smile: \x1b[2Jyours!")])
     result = cli("rank", path)

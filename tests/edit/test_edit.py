@@ -3,23 +3,17 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors.numpy import load_file
+from support.rankings import cut_of, ranked
 
 from cliffhanger_otio import CutOptions, InputError, RankOptions, Span
-from cliffhanger_otio.analysis.episode import Episode, Footage
-from cliffhanger_otio.analysis.picture.concepts import VECTORS
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.core.timecode import Clock
 from cliffhanger_otio.edit.assembly.assemble import assemble
-from cliffhanger_otio.edit.ranking import rank_segments
-from cliffhanger_otio.media.source import Source
-from cliffhanger_otio.scoring.scores import Scores
 
 SLOTS = {
     Fraction(24000, 1001): 720,
@@ -29,57 +23,6 @@ SLOTS = {
     Fraction(50): 1500,
 }
 seeds, rates = st.integers(0, 10_000), st.sampled_from(list(SLOTS))
-
-
-def ranked(
-    seed=0,
-    rate=Fraction(25),
-    *,
-    seconds=300,
-    lines=None,
-    black=None,
-    cuts=None,
-    inserts=(),
-    damaged=(),
-    **options,
-):
-    """Every third cue runs on into the next, and some follow each other without a pause."""
-    random = np.random.default_rng(seed)
-    frames = int(seconds * rate)
-    shots = np.cumsum([0, *(random.uniform(0.6, 7, frames // 10 + 1) * float(rate))]).astype(int)
-    shots = shots[shots < frames] if cuts is None else np.array(cuts)
-    cues, start = [], 1.0
-    while lines is None and start < seconds - 5:
-        end, runs_on = start + random.uniform(0.7, 3.5), len(cues) % 3 == 0
-        cues.append(Cue(start, end, f"Line {seed} {len(cues)}{',' if runs_on else '.'}"))
-        start = end + random.choice([0, 0.1, 0.6] if runs_on else [0, 0.1, 0.6, 2, 6])
-    looks = random.normal(size=(len(shots), 768)) / 28 + load_file(VECTORS)["material"][0]
-    contrast = np.full(frames, 0.2, np.float32)
-    if black:
-        contrast[black.slice] = 0
-    footage = Footage(
-        shots=shots,
-        brightness=contrast,
-        contrast=contrast,
-        motion=random.random(frames, np.float32),
-        hashes=random.integers(0, 256, (frames, 8), np.uint8),
-        key_frames=shots,
-        embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
-        damaged=np.array(damaged, int).reshape(-1, 2),
-        sound=None,
-    )
-    path = Path(f"/show/{seed}.mov")
-    source = Source(path=path, clock=Clock(rate), frames=frames, width=64, height=36)
-    cues = tuple(cues if lines is None else lines)
-    episode = Episode(path=path, key="", frames=frames, cues=cues, source=source, footage=footage)
-    fused = np.repeat(random.random(frames // 40 + 1, np.float32), 40)[:frames]
-    scores = Scores(fused=fused, streams={}, cues=random.random(len(cues)), threshold=0.8)
-    return rank_segments(episode, scores, RankOptions(**options), inserts=inserts)
-
-
-def cut_of(*rankings, **options):
-    sources = [ranking.episode.source for ranking in rankings]
-    return assemble("cut", rankings, sources, CutOptions(**options))
 
 
 def assert_clean(episode, spans):
@@ -175,8 +118,8 @@ def test_include_overrules_an_insert_and_skip_overrules_include():
 def test_no_clip_reaches_into_what_is_ruled_out(seed, options):
     ranking = ranked(seed, skip=["50-60", "100-103"], damaged=[[4000, 4050]])
     cut = cut_of(ranking, drop=[1, 2, 3], runners_up=100, **options)
-    barred = [Span(1250, 1500), Span(2500, 2575), Span(4000, 4050), Span(ranking.ending, 7500)]
-    barred += [ranking.segment(rank).span for rank in (1, 2, 3)]
+    barred = [Span(1250, 1500), Span(2500, 2575), Span(4000, 4050), Span(6375, 7500)]
+    barred += [ranking.named(rank).span for rank in (1, 2, 3)]
     assert not any(
         clip.span.overlap(span) for clip in cut.clips + cut.runners_up for span in barred
     )
@@ -184,9 +127,9 @@ def test_no_clip_reaches_into_what_is_ruled_out(seed, options):
 
 def test_a_kept_spoiler_brings_no_more_of_the_ending():
     ranking = ranked(top=200)
-    spoiler = next(s for s in ranking.segments if s.span.start > ranking.ending)
+    spoiler = next(s for s in ranking.segments if s.span.start > 6375)
     clips = cut_of(ranking, keep=[spoiler.rank], handles_s=5).clips
-    assert [clip.span for clip in clips if clip.span.end > ranking.ending] == [spoiler.span]
+    assert [clip.span for clip in clips if clip.span.end > 6375] == [spoiler.span]
 
 
 def test_the_guard_does_not_give_way_to_drop():
@@ -276,7 +219,7 @@ def test_keep_and_drop_name_the_ranks_that_were_listed(duration_s):
     cut = cut_of(ranking, keep=["40, 41"], drop=[1, 2], duration_s=duration_s)
     clips = {clip.rank: clip for clip in cut.clips}
     assert {40, 41} <= clips.keys()
-    assert clips[40].span.overlap(ranking.segment(40).span)
+    assert clips[40].span.overlap(ranking.named(40).span)
     assert {1, 2}.isdisjoint(clip.rank for clip in cut.clips + cut.runners_up)
 
 
@@ -337,5 +280,16 @@ def test_a_long_cue_is_kept_whole_unless_a_length_was_asked_for():
 
 
 def test_only_skipping_the_end_moves_the_ending():
-    assert ranked(skip=["0-150"]).ending == ranked().ending == 6375
-    assert ranked(skip=["200-"]).ending == 4250
+    assert ranked(skip=["0-150"]).spoilers.argmax() == ranked().spoilers.argmax() == 6375
+    assert ranked(skip=["200-"]).spoilers.argmax() == 4250
+
+
+@settings(max_examples=10)
+@given(seeds, st.sampled_from([{"handles_s": 30}, {"duration_s": 120}]))
+def test_spoilers_may_lie_anywhere(seed, options):
+    named = [Span(500, 1500), Span(3000, 3001)]
+    ranking = ranked(seed, spoilers=named, spoiler_percent=0)
+    assert all(c.spoiler == any(map(c.span.overlap, named)) for c in ranking.candidates)
+    cut = cut_of(ranking, runners_up=100, **options)
+    assert not any(clip.span.overlap(span) for clip in cut.clips + cut.runners_up for span in named)
+    assert max(clip.span.end for clip in cut.clips + cut.runners_up) > 3001

@@ -65,6 +65,10 @@ def ranking_of(episode, **options):
     return rank_segments(episode, scores, RankOptions(**options))
 
 
+def ending(ranking):
+    return ranking.spoilers.argmax()
+
+
 def extent(ranking):
     starts, ends = zip(*(candidate.span for candidate in ranking.candidates), strict=True)
     return min(starts), max(ends)
@@ -87,7 +91,7 @@ def extent(ranking):
 )
 def test_the_programme_ends_where_it_ends(tail, known):
     ranking = ranking_of(delivered(STORY + tail, **known))
-    assert (ranking.ending, extent(ranking)) == (1700, (0, 2000))
+    assert (ending(ranking), extent(ranking)) == (1700, (0, 2000))
 
 
 @pytest.mark.parametrize(
@@ -101,8 +105,7 @@ def test_the_programme_ends_where_it_ends(tail, known):
 )
 def test_a_last_scene_is_story(tail, known):
     story = [kind != "black" for kind, _ in STORY + tail]
-    ending = ranking_of(delivered(STORY + tail, **known)).ending
-    assert ending == 85 * sum(story)
+    assert ending(ranking_of(delivered(STORY + tail, **known))) == 85 * sum(story)
 
 
 def test_include_overrules_textless_and_credits(caplog):
@@ -110,14 +113,14 @@ def test_include_overrules_textless_and_credits(caplog):
     episode = delivered([*STORY, ("credits", 0), BLACK, *REPEATS])
     ranking_of(episode)
     assert "To keep it, give --include 00:01:24:00-00:01:40:00" in caplog.text
-    assert ranking_of(episode, include=["00:01:24:00-00:01:40:00"]).ending == 1955
+    assert ending(ranking_of(episode, include=["00:01:24:00-00:01:40:00"])) == 1955
     assert extent(ranking_of(episode, include=["80-84"])) == (0, 2100)
 
 
 def test_bars_and_a_clock_are_not_programme():
     episode = delivered([BARS, BARS, ("clock", 0), BLACK, *STORY], silent=[2])
     ranking = ranking_of(episode)
-    assert (ranking.ending, extent(ranking)) == (2100, (400, 2400))
+    assert (ending(ranking), extent(ranking)) == (2100, (400, 2400))
     assert extent(ranking_of(delivered([BARS, BLACK, ("shot", 50), BLACK, *STORY])))[0] == 200
 
 

@@ -112,15 +112,15 @@ def test_a_disk_that_fills_is_one_named_error(tmp_path):
     program = (
         "import resource, sys\n"
         "from pathlib import Path\n"
-        "from cliffhanger_otio import errors, export\n"
-        "from cliffhanger_otio.edit.cut import Clip, Cut, Span\n"
-        "from cliffhanger_otio.export import preview\n"
+        "from cliffhanger_otio import OutputError, Span, export\n"
+        "from cliffhanger_otio.edit.cut import Clip, Cut\n"
+        "from cliffhanger_otio.export.render import preview\n"
         "from cliffhanger_otio.media.probe import probe\n"
         "clip = Clip(source=probe(Path('ep.mp4').absolute()), span=Span(0, 60))\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
         "try:\n"
         "    export.write(Cut(name='', clips=(clip,)), Path('cut.mp4'))\n"
-        "except errors.OutputError as error:\n"
+        "except OutputError as error:\n"
         "    print(error)\n"
     )
     numbered_video(tmp_path / "ep.mp4", 60)

@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
 def check_round_trip(cut, path):
     suffix, rate = path.suffix, cut.format.rate
     timeline = READERS[suffix](written(cut, path), cut)
-    hour = "01:00:00;00" if cut.format.clock.drop_frame else "01:00:00:00"
+    hour = "01:00:00;00" if cut.format.drop_frame else "01:00:00:00"
     assert (timeline.rate, timeline.start_frame) == (rate, frames_since_midnight(hour, rate))
     expected = [(placed, True) for placed in cut.track]
     if suffix in FULL_FORMATS:

@@ -102,7 +102,7 @@ def test_text_stays_text(tmp_path, suffix):
     media = source('/media/-<a>&"b"\n003  #?%20.mov', reel=HOSTILE)
     cut = cut_of(clip(media, text=HOSTILE, reasons=(HOSTILE,)), name=HOSTILE)
     timeline = READERS[suffix](written(cut, tmp_path / f"cut{suffix}"), cut)
-    assert timeline.markers == [(0, f"#1 {HOSTILE_AS_TEXT}")]
+    assert timeline.markers == [(0, f"#1 {HOSTILE_AS_TEXT} {HOSTILE_AS_TEXT} | {HOSTILE_AS_TEXT}")]
     assert timeline.name == (HOSTILE_AS_TEXT[:70] if suffix == ".edl" else HOSTILE_AS_TEXT)
     (event,) = timeline.events
     assert event.file == ('-<a>&"b" 003  #?%20.mov' if suffix == ".edl" else media.link)

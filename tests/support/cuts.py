@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from cliffhanger_otio.core.timecode import Clock, Span
-from cliffhanger_otio.edit.cut import Clip, Cut, Marker
+from cliffhanger_otio.edit.cut import Clip, Cut, Format
 from cliffhanger_otio.export import write
 from cliffhanger_otio.media.source import AudioTrack, Source
 
@@ -46,20 +46,16 @@ def clip(source, start=100, end=150, **fields):
     return Clip(source=source, span=Span(start, end), **fields)
 
 
-def cut_of(*clips, **fields):
-    """A cut with a marker on each clip."""
-    cut = Cut(**{"name": "Promo", "clips": clips, **fields})
-    markers = tuple(
-        Marker(span=placed.record, name=f"#{number}", note=placed.clip.text)
-        for number, placed in enumerate(cut.track, 1)
-    )
-    return replace(cut, markers=markers)
+def cut_of(*clips, like=None, **fields):
+    """A cut whose clips all have ranks, and so markers."""
+    ranked = tuple(replace(clip, rank=clip.rank or n) for n, clip in enumerate(clips, 1))
+    shape = {"format": Format.of(like)} if like else {}
+    return Cut(**{"name": "Promo", "clips": ranked, **shape, **fields})
 
 
 def whole_episode(source, spans):
     moments = tuple(clip(source, *s, rank=n, text=f"Line {n}") for n, s in enumerate(spans, 1))
-    markers = tuple(Marker(span=m.span, name=f"#{m.rank}", note=m.text) for m in moments)
-    return Cut(name="Ep", clips=(clip(source, 0, source.frames),), moments=moments, markers=markers)
+    return Cut(name="Ep", clips=(clip(source, 0, source.frames),), marked=moments)
 
 
 def written(cut, path):

@@ -13,17 +13,18 @@ from ...core.cache import digest, file_identity
 from ...core.errors import CliffhangerError
 from ...core.progress import log
 from ...edit.assembly.assemble import assemble
+from ...edit.candidates.segment import Segment
 from ...edit.cut import Clip, Cut
 from ...edit.links.linking import linked_source
 from ...edit.options import CutOptions, LinkOptions
-from ...edit.ranking import Ranking, Segment
+from ...edit.ranking import Ranking
 from ...inserts.neighbours import FARTHEST, outward
 from ...media.folders.companions import subtitle_offers
 from ...media.folders.names import is_video
 from ..rank import Ranker
 from .ledger import Ledger
 from .scored import Scored, ScoredEpisodes
-from .season import Moment, Outcome
+from .season import Outcome
 
 SUMMARY, BEST = "summary", "season-best"
 
@@ -156,7 +157,7 @@ class SeasonDrafts:
             source = linked_source(episode.source, self.link)
             linked_state = _state(source.path)
             cut = assemble(episode.path.stem, [ranking], [source], self.cut)
-            key = digest(self.settings_key, episode.key, replace(cut, curves=()))
+            key = digest(self.settings_key, episode.key, cut)
             draft = self._write(plan, Draft(_outcome(ranking, cut.moments), key, source.path), cut)
         if not draft.outcome.error and len(neighbours) == len(consulted):
             reach = list(map(len, sides))
@@ -199,21 +200,13 @@ def warn_of_earlier_format(path: Path) -> None:
 
 def _outcome(ranking: Ranking, picks: Sequence[Segment | Clip]) -> Outcome:
     episode = ranking.episode
-    found = [
-        Moment(
-            rank=pick.rank or 0,
-            span=pick.span,
-            timecode=episode.clock.timecode(pick.span.start),
-            score=round(pick.score or 0, 6),
-            text=pick.text,
-            reasons=pick.reasons,
-            spoiler=ranking.segment(pick.rank or 1).spoiler,
-        )
-        for pick in picks
-    ]
+    spans = {pick.id: pick.span for pick in picks}
+    chosen = (segment for segment in ranking.candidates if segment.id in spans)
+    moments = tuple(replace(s, span=spans[s.id], score=round(s.score, 6)) for s in chosen)
     return Outcome(
         source=episode.path,
         status="drafted" if episode.source else "no video",
         frames=episode.frames,
-        moments=tuple(sorted(found, key=lambda moment: moment.rank)),
+        moments=moments,
+        timecodes=tuple(episode.clock.timecode(moment.span.start) for moment in moments),
     )

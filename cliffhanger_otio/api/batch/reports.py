@@ -11,7 +11,7 @@ from ...core.cache import digest
 from ...core.errors import CliffhangerError
 from ...core.files import write_atomically
 from ...core.progress import log
-from ...edit.assembly.assemble import reel
+from ...edit.assembly.assemble import end_to_end
 from ...edit.cut import Cut
 from ...edit.options import LinkOptions
 from .drafts import BEST, SUMMARY, Draft, warn_of_earlier_format
@@ -35,7 +35,7 @@ def write_best(
     @cache
     def cut() -> Cut:
         clips = best_clips(best, link, options)
-        return reel(BEST, clips, like=clips[0].source)
+        return end_to_end(BEST, clips, list(dict.fromkeys(clip.source for clip in clips)))
 
     def key(suffix: str) -> str:
         return digest([(by_source[o.source].key_of(suffix), moment) for o, moment in best])

@@ -13,24 +13,18 @@ from typing import Any, Literal
 from ...analysis.analyse import probe_with
 from ...analysis.episode import AnalysisOptions
 from ...analysis.sound.dialogue_tracks import with_dialogue
-from ...core.timecode import Span
+from ...edit.candidates.segment import Segment
 from ...edit.cut import Clip
 from ...edit.links.linking import linked_source
 from ...edit.options import LinkOptions
-from ...edit.ranking import Segment
 from ...edit.usable.repeats import without_repeats
 from ...export.timelines.spreadsheet import literal
 
 _SEASON_CLIPS = 20
 _COLUMNS = (
     *("episode", "status", "clips", "best_score", "best_at", "best_line", "error"),
-    *("best_is_spoiler", "passed_over"),
+    *("best_is_spoiler", "passed_over", "best_id"),
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Moment(Segment):
-    timecode: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,37 +34,33 @@ class Outcome:
     source: Path
     status: Literal["drafted", "no video", "failed"]
     frames: int | None = None
-    moments: tuple[Moment, ...] = ()
+    moments: tuple[Segment, ...] = ()
     """The clips of its cut, best first."""
+    timecodes: tuple[str, ...] = ()
+    """Where each of them starts."""
     outputs: tuple[Path, ...] = ()
     """The files that are up to date."""
     error: str | None = None
 
     def to_json(self) -> dict[str, Any]:
+        starts = zip(self.moments, self.timecodes, strict=True)
         return {
-            **vars(self),
             "source": str(self.source),
-            "moments": [
-                {**moment.to_json(), "timecode": moment.timecode} for moment in self.moments
-            ],
+            "status": self.status,
+            "frames": self.frames,
+            "moments": [{**moment.to_json(), "timecode": start} for moment, start in starts],
             "outputs": list(map(str, self.outputs)),
+            "error": self.error,
         }
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Outcome":
-        moments = (
-            Moment(
-                span=Span(moment["start_frame"], moment["end_frame"]),
-                reasons=tuple(moment["reasons"]),
-                **{name: moment[name] for name in ("rank", "score", "text", "spoiler", "timecode")},
-            )
-            for moment in fields["moments"]
-        )
         return cls(
             source=Path(fields["source"]),
             status=fields["status"],
             frames=fields["frames"],
-            moments=tuple(moments),
+            moments=tuple(map(Segment.from_json, fields["moments"])),
+            timecodes=tuple(moment["timecode"] for moment in fields["moments"]),
             outputs=tuple(map(Path, fields["outputs"])),
         )
 
@@ -128,7 +118,7 @@ class Season:
                 "episode": outcome.source.name,
                 "status": outcome.status,
                 "clips": len(outcome.moments),
-                **(_best_cells(outcome.moments[0]) if outcome.moments else {}),
+                **(_best_cells(outcome) if outcome.moments else {}),
                 "error": outcome.error or "",
                 "passed_over": "; ".join(why for _, why in unused[outcome.source]),
             }
@@ -136,16 +126,18 @@ class Season:
             yield {"episode": name, "status": "passed over", "clips": 0, "passed_over": why}
 
 
-def _best_cells(best: Moment) -> dict[str, object]:
+def _best_cells(outcome: Outcome) -> dict[str, object]:
+    best = outcome.moments[0]
     return {
         "best_score": f"{best.score:.3f}",
-        "best_at": best.timecode,
+        "best_at": outcome.timecodes[0],
+        "best_id": best.id,
         "best_line": best.text,
         "best_is_spoiler": "yes" if best.spoiler else "no",
     }
 
 
-def best_moments(season: Season) -> list[tuple[Outcome, Moment]]:
+def best_moments(season: Season) -> list[tuple[Outcome, Segment]]:
     """The season's highest scores in story order, with no episode taking over."""
     drafted = [o for o in season.episodes if o.moments and o.status != "no video"]
     each = max(3, _SEASON_CLIPS // max(1, len(drafted)))
@@ -158,7 +150,7 @@ def best_moments(season: Season) -> list[tuple[Outcome, Moment]]:
 
 
 def best_clips(
-    best: Sequence[tuple[Outcome, Moment]], link: LinkOptions, options: AnalysisOptions
+    best: Sequence[tuple[Outcome, Segment]], link: LinkOptions, options: AnalysisOptions
 ) -> list[Clip]:
     """The moments in their files, with the same dialogue tracks as in their episodes' drafts."""
     sources = {}

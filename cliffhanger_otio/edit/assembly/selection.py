@@ -1,20 +1,21 @@
 """Which ranked segments go into the cut: the best varied set, as the editor has steered it."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from ...core.errors import InputError
 from ...core.progress import log
 from ...core.spans import runs, to_mask
-from ...core.timecode import Span
-from ..candidates.search import Candidate
+from ...core.timecode import Span, frames_at
+from ..candidates.segment import Segment
 from ..options import CutOptions
 from ..ranking import Ranking
 from ..usable.repeats import without_repeats
+from .steering import Steered, steer
 
 _CONSIDERED = 150
 _ALIKE, _IDENTICAL = 0.85, 0.96
@@ -23,66 +24,55 @@ _PENALTY_FOR_LOOK, _PENALTY_FOR_PLACE, _PENALTY_FOR_REPEAT = 0.08, 0.08, 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Pick:
-    """A candidate, with the episode that it is from."""
+class Contender:
+    """A segment that is in the running for a cut."""
 
     ranking: Ranking
     episode_number: int
-    rank: int
+    segment: Segment
     span: Span
+    """The segment's, until its edges are moved to meet a slot."""
     merit: float
-    """Its score, less what it shares with better picks."""
+    """Its score, less what it shares with better ones."""
     kept: bool
     bounds: Span
     """How far it may be lengthened before it meets anything that is ruled out."""
 
-    @property
-    def candidate(self) -> Candidate:
-        return self.ranking.candidates[self.rank - 1]
+    def story_order(self) -> tuple[int, Span]:
+        return self.episode_number, self.span
+
+    def length_at(self, rate: Fraction) -> int:
+        return frames_at(self.span.frames, self.ranking.episode.rate, rate)
 
 
-def parse_ranks(ranks: Sequence[int | str], episodes: int, option: str) -> set[tuple[int, int]]:
-    """Pairs of an episode's place among the inputs, from 0, and a rank."""
-    parsed = set()
-    for text in (part for item in ranks for part in re.split(r"[,\s]+", str(item)) if part):
-        match = re.fullmatch(r"(?:(\d{1,6}):)?#?(\d{1,6})", text)
-        if not match or not 1 <= int(match[1] or 1) <= episodes or (episodes > 1 and not match[1]):
-            example = "3" if episodes == 1 else f"{episodes}:3, for rank 3 of input {episodes}"
-            raise InputError(f"{option} {text}: this names no clip. Give a rank such as {example}.")
-        parsed.add((int(match[1] or 1) - 1, int(match[2])))
-    return parsed
-
-
-def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Pick]:
+def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Contender]:
     """Everything that may be used, in the order in which a cut should take it."""
-    keep = _existing(options.keep, rankings, "--keep")
-    drop = _existing(options.drop, rankings, "--drop")
-    if keep & drop:
-        raise InputError(f"Rank {min(keep & drop)[1]} is both kept and dropped. Choose one.")
-    is_guarded = bool(keep) or any(c.span.end <= r.ending for r in rankings for c in r.candidates)
-    picks, dropped = [], []
-    for number, ranking in enumerate(rankings):
-        ending = ranking.ending if is_guarded else ranking.episode.frames
-        gone = [ranking.candidates[rank - 1].span for n, rank in drop if n == number]
-        frames = ranking.episode.frames
-        free = runs(ranking.allowed & ~to_mask([*gone, Span(ending, frames)], frames))
-        for rank, candidate in enumerate(ranking.candidates, 1):
-            span, score, kept = candidate.span, candidate.score, (number, rank) in keep
-            pick = Pick(ranking, number, rank, span, score, kept, _bounds(span, free))
-            if (number, rank) in drop:
-                dropped.append(pick)
-            elif kept or (span.end <= ending and score >= (ranking.options.threshold or 0)):
-                picks.append(pick)
-    picks.sort(key=lambda pick: (not pick.kept, -pick.merit))
+    episodes = steer(rankings, options)
+    is_guarded = bool(options.keep) or any(not c.spoiler for r in rankings for c in r.candidates)
+    pool = [each for pair in enumerate(episodes) for each in _contenders(*pair, is_guarded)]
+    pool.sort(key=lambda each: (not each.kept, -each.merit))
     # The words of a dropped clip are not to come back from another episode.
-    fresh = set(without_repeats([*dropped, *picks], lambda pick: pick.candidate.text))
-    picks = [pick for pick in picks if pick.kept or pick in fresh]
-    if not picks:
+    said = [*(s for steered in episodes for s in steered.dropped), *(c.segment for c in pool)]
+    fresh = set(map(id, without_repeats(said, lambda segment: segment.text)))
+    pool = [each for each in pool if each.kept or id(each.segment) in fresh]
+    if not pool:
         raise InputError(_why_nothing(rankings, is_guarded))
     if not is_guarded:
-        log.warning("Every clip lies in the ending, so the spoiler guard is off for this draft.")
-    varied = _varied(picks[:_CONSIDERED])
-    return varied + [replace(p, merit=min(p.merit, varied[-1].merit)) for p in picks[_CONSIDERED:]]
+        log.warning("Every clip is a spoiler, so the spoiler guard is off for this draft.")
+    varied = _varied(pool[:_CONSIDERED])
+    return varied + [replace(c, merit=min(c.merit, varied[-1].merit)) for c in pool[_CONSIDERED:]]
+
+
+def _contenders(number: int, steered: Steered, is_guarded: bool) -> Iterator[Contender]:
+    ranking, frames = steered.ranking, steered.ranking.episode.frames
+    barred = to_mask(steered.ruled_out, frames) | (ranking.spoilers & is_guarded)
+    free = runs(ranking.allowed & ~barred)
+    taken = to_mask((segment.span for segment in steered.kept + steered.dropped), frames)
+    for segment in ranking.candidates:
+        span, score, kept = segment.span, segment.score, segment in steered.kept
+        is_barred = (segment.spoiler and is_guarded) or taken[span.slice].any()
+        if kept or (not is_barred and score >= (ranking.options.threshold or 0)):
+            yield Contender(ranking, number, segment, span, score, kept, _bounds(span, free))
 
 
 def _bounds(span: Span, free: Sequence[Span]) -> Span:
@@ -93,22 +83,8 @@ def _bounds(span: Span, free: Sequence[Span]) -> Span:
     return Span(free[index - 1].start, max(span.end, free[index - 1].end))
 
 
-def _existing(
-    ranks: Sequence[int | str], rankings: Sequence[Ranking], option: str
-) -> set[tuple[int, int]]:
-    parsed = parse_ranks(ranks, len(rankings), option)
-    for number, rank in parsed:
-        ranking = rankings[number]
-        if not 1 <= rank <= len(ranking.candidates):
-            raise InputError(
-                f"{ranking.episode.path}: there is no rank {rank} for {option}. "
-                f"Choose from 1 to {len(ranking.candidates)}."
-            )
-    return parsed
-
-
 def _why_nothing(rankings: Sequence[Ranking], is_guarded: bool) -> str:
-    safe = (c for r in rankings for c in r.candidates if not is_guarded or c.span.end <= r.ending)
+    safe = (c for r in rankings for c in r.candidates if not (is_guarded and c.spoiler))
     best = max((candidate.score for candidate in safe), default=None)
     name, threshold = rankings[0].episode.path, rankings[0].options.threshold
     if best is not None and threshold is not None and best < threshold:
@@ -118,32 +94,33 @@ def _why_nothing(rankings: Sequence[Ranking], is_guarded: bool) -> str:
     return f"{name}: no clip is left. {remedy}"
 
 
-def _varied(picks: list[Pick]) -> list[Pick]:
+def _varied(pool: list[Contender]) -> list[Contender]:
     """Take the best each time, after marking down those that resemble what is taken."""
-    looks = np.array([_look(pick) for pick in picks])
+    looks = np.array(np.broadcast_arrays(*map(_look, pool)))
     likeness = looks @ looks.T
-    seconds = np.array([float(pick.span.start / pick.ranking.episode.rate) for pick in picks])
-    episodes = np.array([pick.episode_number for pick in picks])
+    seconds = np.array([float(each.span.start / each.ranking.episode.rate) for each in pool])
+    episodes = np.array([each.episode_number for each in pool])
     nearness = np.maximum(0, 1 - np.abs(seconds - seconds[:, None]) / _NEARBY_S)
-    wordless = np.array([not pick.candidate.text for pick in picks])
+    wordless = np.array([not each.segment.text for each in pool])
     penalties = (
         _PENALTY_FOR_LOOK * np.maximum(0, likeness - _ALIKE) / (1 - _ALIKE)
         + _PENALTY_FOR_PLACE * nearness * (episodes == episodes[:, None])
         + _PENALTY_FOR_REPEAT * (likeness > _IDENTICAL) * wordless
     )
-    scores = np.array([pick.merit for pick in picks])
-    priority = np.array([2.0 * pick.kept for pick in picks])
-    penalty, ordered = np.zeros(len(picks)), []
-    for _ in picks:
+    scores = np.array([each.merit for each in pool])
+    priority = np.array([2.0 * each.kept for each in pool])
+    penalty, ordered = np.zeros(len(pool)), []
+    for _ in pool:
         merits = scores * (1 - penalty)
         best = int(np.argmax(merits + priority))
-        ordered.append(replace(picks[best], merit=float(merits[best])))
+        ordered.append(replace(pool[best], merit=float(merits[best])))
         priority[best], penalty = -np.inf, np.maximum(penalty, penalties[best])
     return ordered
 
 
-def _look(pick: Pick) -> np.ndarray:
-    footage = pick.ranking.episode.footage
-    assert footage is not None
-    key = footage.key_of_frame[(pick.span.start + pick.span.end) // 2]
+def _look(contender: Contender) -> np.ndarray:
+    footage = contender.ranking.episode.footage
+    if footage is None:  # A paper cut.
+        return np.zeros(1, np.float32)
+    key = footage.key_of_frame[sum(contender.span) // 2]
     return np.asarray(footage.embeddings[key], np.float32)

@@ -1,6 +1,6 @@
 """Where a clip may start and end: outside spoken lines, and leaving no flash of another shot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +19,7 @@ _REACH_S = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Room:
+class Leeway:
     """The frames on which a clip could start and end, and those it would choose."""
 
     starts: Ints
@@ -44,9 +44,9 @@ class Room:
         strain = 3 * np.abs(starts - self.ideal.start) + 2 * np.abs(ends - self.ideal.end)
         return ends - starts, starts, strain
 
-    def within(self, bounds: Span) -> "Room":
+    def within(self, bounds: Span) -> "Leeway":
         starts, ends = self.starts[self.starts >= bounds.start], self.ends[self.ends <= bounds.end]
-        return Room(starts, ends, self.ideal, self.shortest, self.longest)
+        return replace(self, starts=starts, ends=ends)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +77,7 @@ class Edges:
         self.shots = footage.shot_spans if footage else [Span(0, episode.frames)]
         self._cuts = np.array([shot.start for shot in self.shots[1:]], np.int64)
 
-    def around_lines(self, lines: Span, free: Mask, flash_s: float) -> Room:
+    def around_lines(self, lines: Span, free: Mask, flash_s: float) -> Leeway:
         before, after = self._clear(lines, free, ~self._spoken[self._surroundings(lines).slice])
         start = Span(lines.start - before, lines.start + 1)
         end = Span(lines.end, lines.end + after + 1)
@@ -95,14 +95,14 @@ class Edges:
         ends = self._off_the_words(ends, lines.end, end.end - 1)
         is_long_cue = self.rules.longest < lines.frames
         longest = self.rules.longest_cue if is_long_cue else self.rules.longest
-        return Room(starts, ends, ideal, self.rules.shortest, longest)
+        return Leeway(starts, ends, ideal, self.rules.shortest, longest)
 
-    def around_picture(self, piece: Span, free: Mask) -> Room:
+    def around_picture(self, piece: Span, free: Mask) -> Leeway:
         middle = (piece.start + piece.end) // 2
         before, after = self._clear(piece, free, self.wordless[self._surroundings(piece).slice])
         start, end = Span(piece.start - before, middle + 1), Span(middle + 1, piece.end + after + 1)
         starts, ends = self._without_flashes(start, end, FLASH_S)
-        return Room(starts, ends, piece, self.rules.shortest, self.rules.longest)
+        return Leeway(starts, ends, piece, self.rules.shortest, self.rules.longest)
 
     def _surroundings(self, span: Span) -> Span:
         reach = max(self._frames(_REACH_S), self.rules.shortest - span.frames)

@@ -1,17 +1,20 @@
 """From a score for each frame to every segment that could be a clip, best first."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...analysis.episode import Episode
 from ...core.spans import Floats, Mask, runs
 from ...core.timecode import Span, to_frames
+from ..held_cues import cues_starting_in, quotable_cues
+from ..ids import clip_id
 from ..options import RankOptions
-from ..usable.material import spoilers_from
-from .edges import FLASH_S, Edges, Room, Rules
+from ..usable.material import ending
+from .edges import FLASH_S, Edges, Leeway, Rules
+from .segment import Segment
 
 _PIECE_S = 3
 """The length that a wordless clip aims at."""
@@ -23,17 +26,11 @@ _LONGEST_CUE_IN_CLIPS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
-class Candidate:
-    span: Span
-    score: float
-    text: str
-    room: Room = field(repr=False)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Found:
-    candidates: list[Candidate]
+    candidates: list[Segment]
     """Best first."""
+    leeways: dict[str, Leeway]
+    """How far each one's edges may move, by its id."""
     usable: Mask
     """The material that they were taken from."""
     lines: list[Span]
@@ -74,16 +71,17 @@ def find_candidates(
         yield Edges(episode, replace(rules, least_flash_s=0)), tiers
         yield Edges(episode, replace(rules, careful=False)), tiers
 
-    candidates: list[Candidate] = []
+    found: dict[Segment, Leeway] = {}
     usable = tiers[0]
     for edges, some in attempts():
         for usable in some:
-            if candidates := _Search(episode, scores, usable, allowed, edges).run():
+            if found := _Search(episode, scores, usable, allowed, edges).run():
                 break
-        if candidates and _is_useful(candidates, usable & allowed, episode):
+        if found and _is_useful(found, usable & allowed, episode):
             break
     return Found(
-        candidates=candidates,
+        candidates=list(found),
+        leeways={segment.id: leeway for segment, leeway in found.items()},
         usable=usable,
         lines=careful.lines,
         line_scores=[_score_line(episode, scores, line) for line in careful.lines],
@@ -91,19 +89,16 @@ def find_candidates(
     )
 
 
-def cues_starting_in(episode: Episode, span: Span) -> range:
-    return range(*(bisect_left(episode.cue_spans, (edge,)) for edge in span))
-
-
 def _score_line(episode: Episode, scores: Floats, line: Span) -> float:
     cues = [episode.cue_spans[cue] for cue in cues_starting_in(episode, line)] or [line]
     return float(np.concatenate([scores[cue.slice] for cue in cues]).mean())
 
 
-def _is_useful(found: Sequence[Candidate], usable: Mask, episode: Episode) -> bool:
+def _is_useful(found: Iterable[Segment], usable: Mask, episode: Episode) -> bool:
     """Not so where, of plenty of material, only a scrap of the ending could be cut cleanly."""
-    ending = spoilers_from(usable, RankOptions.spoiler_percent)
-    return usable.sum() < _PLENTY_S * episode.rate or any(c.span.end <= ending for c in found)
+    late = ending(usable, RankOptions.spoiler_percent)
+    is_plenty = usable.sum() >= _PLENTY_S * episode.rate
+    return not (is_plenty and all(late[segment.span.slice].any() for segment in found))
 
 
 class _Search:
@@ -116,29 +111,27 @@ class _Search:
         self._allowed, self._free = allowed, usable & allowed
         self._line_scores = [_score_line(episode, scores, line) for line in edges.lines]
 
-    def run(self) -> list[Candidate]:
+    def run(self) -> dict[Segment, Leeway]:
         seeds: list[tuple[float, int | Span]] = [(s, i) for i, s in enumerate(self._line_scores)]
         seeds += [(float(self._scores[piece.slice].mean()), piece) for piece in self._pieces()]
-        found = []
+        found: dict[Segment, Leeway] = {}
         for score, seed in sorted(seeds, key=lambda pair: -pair[0]):
-            if isinstance(seed, Span):
-                room = self._grow_picture(seed)
-            else:
-                least_s = self._edges.rules.least_flash_s
-                room = self._grow_line(seed, FLASH_S) or self._grow_line(seed, least_s)
-            if room and (span := room.best()):
+            leeway = self._grow_picture(seed) if isinstance(seed, Span) else self._grow_line(seed)
+            if leeway and (span := leeway.best()):
                 self._free[span.slice] = False
-                found.append(Candidate(span=span, score=score, text=self._text(span), room=room))
+                first = seed if isinstance(seed, Span) else self._first_line_in(span)
+                name = clip_id(self._episode, span, first.start)
+                text, rank = self._text(span), len(found) + 1
+                found[Segment(id=name, rank=rank, span=span, score=score, text=text)] = leeway
         return found
 
+    def _first_line_in(self, span: Span) -> Span:
+        return self._edges.lines[bisect_left(self._edges.lines, (span.start,))]
+
     def _text(self, span: Span) -> str:
-        """What is said there, less any subtitle that reaches into what is not allowed."""
-        spans, cues = self._episode.cue_spans, cues_starting_in(self._episode, span)
-        is_careful = self._edges.rules.careful
-        if not is_careful and cues.start and spans[cues.start - 1].end > span.start:
-            cues = range(cues.start - 1, cues.stop)
-        quotable = (cue for cue in cues if self._allowed[spans[cue].slice].all())
-        return " ".join(self._episode.cues[cue].text for cue in quotable)
+        may_cut_in = not self._edges.rules.careful
+        cues = quotable_cues(self._episode, span, self._allowed, with_running=may_cut_in)
+        return " ".join(cue.text for cue in cues)
 
     def _pieces(self) -> Iterator[Span]:
         rate = self._episode.rate
@@ -157,32 +150,43 @@ class _Search:
                     ]
                     yield from map(Span, ends, ends[1:])
 
-    def _grow_picture(self, piece: Span) -> Room | None:
+    def _grow_picture(self, piece: Span) -> Leeway | None:
         left = runs(self._free[piece.slice])
         if not left:
             return None
         start, end = max(left, key=lambda run: run.frames)
         return self._edges.around_picture(Span(piece.start + start, piece.start + end), self._free)
 
-    def _grow_line(self, seed: int, flash_s: float) -> Room | None:
-        """Add the lines that it takes to get clean edges, then those that are nearly as good."""
+    def _grow_line(self, seed: int) -> Leeway | None:
+        """A shorter piece of a neighbouring shot is allowed only where the line would be lost."""
+        for flash_s in (FLASH_S, self._edges.rules.least_flash_s):
+            if clean := self._until_edges_are_clean(seed, flash_s):
+                return self._while_nearly_as_good(seed, *clean, flash_s)
+        return None
+
+    def _until_edges_are_clean(self, seed: int, flash_s: float) -> tuple[range, Leeway] | None:
+        """The seed, with as many of its neighbours as it takes to start and end a clip."""
         held = range(seed, seed + 1)
         if not self._is_available(held):
             return None
-        room = self._room(held, flash_s)
-        while not room.best():
-            sides = [line for line in self._neighbours(held) if _could_mend(room, line < seed)]
+        while not (leeway := self._leeway(held, flash_s)).best():
+            sides = [line for line in self._neighbours(held) if _could_mend(leeway, line < seed)]
             if not sides:
                 return None
             held = self._with_best(held, sides)
-            room = self._room(held, flash_s)
+        return held, leeway
+
+    def _while_nearly_as_good(
+        self, seed: int, held: range, leeway: Leeway, flash_s: float
+    ) -> Leeway:
+        """Join the neighbours that are worth it, for as long as the edges stay clean."""
         while sides := [n for n in self._neighbours(held) if self._is_worth_joining(n, held, seed)]:
             held = self._with_best(held, sides)
-            wider = self._room(held, flash_s)
+            wider = self._leeway(held, flash_s)
             if not wider.best():
                 break
-            room = wider
-        return room
+            leeway = wider
+        return leeway
 
     def _neighbours(self, held: range) -> list[int]:
         """The line before and the line after, where a clip could hold it too."""
@@ -201,7 +205,7 @@ class _Search:
     def _with_best(self, held: range, lines: Sequence[int]) -> range:
         return _with(held, max(lines, key=self._line_scores.__getitem__))
 
-    def _room(self, held: range, flash_s: float) -> Room:
+    def _leeway(self, held: range, flash_s: float) -> Leeway:
         return self._edges.around_lines(self._hull(held), self._free, flash_s)
 
     def _hull(self, held: range) -> Span:
@@ -217,8 +221,8 @@ def _with(held: range, line: int) -> range:
     return range(min(held.start, line), max(held.stop, line + 1))
 
 
-def _could_mend(room: Room, is_before: bool) -> bool:
+def _could_mend(leeway: Leeway, is_before: bool) -> bool:
     """A missing start needs the line before, a missing end the next, and a short clip either."""
-    if not len(room.starts):
+    if not len(leeway.starts):
         return is_before
-    return len(room.ends) > 0 or not is_before
+    return len(leeway.ends) > 0 or not is_before

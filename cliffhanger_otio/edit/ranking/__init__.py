@@ -1,7 +1,7 @@
 """An episode's ranked segments."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,17 +9,20 @@ import numpy as np
 
 from ...analysis.episode import Episode
 from ...analysis.genre import GENRES, GenreModel, shot_genres
+from ...core.errors import InputError
 from ...core.progress import log
-from ...core.spans import Floats, Mask, moving_mean
+from ...core.spans import Floats, Mask, moving_mean, to_mask
 from ...core.timecode import Span, to_frames
-from ...media.source import Source
 from ...scoring.scores import Scores
-from ..candidates.search import Candidate, find_candidates
-from ..cut import Clip
+from ..candidates.edges import Leeway
+from ..candidates.replays import without_replays
+from ..candidates.search import find_candidates
+from ..candidates.segment import Segment
+from ..ids import place_of
 from ..options import RankOptions
-from ..usable.material import included_frames, intact_frames, skipped_frames, spoilers_from
+from ..usable.material import ending, included_frames, intact_frames, skipped_frames
 from ..usable.programme import find_programme
-from ..usable.repeats import without_repeats, without_replays
+from ..usable.repeats import without_repeats
 from .notices import tell_of_broken_rules, tell_of_lines_passed_over, tell_of_packaging
 from .reasons import Reasons
 from .relevance import relevance
@@ -29,39 +32,6 @@ _LEAN = 0.4
 _SCENE_S = 12
 
 
-@dataclass(frozen=True, kw_only=True)
-class Segment:
-    rank: int
-    span: Span
-    score: float
-    text: str
-    reasons: tuple[str, ...]
-    spoiler: bool = False
-    """It reaches into the ending, which `draft` leaves out."""
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "rank": self.rank,
-            "start_frame": self.span.start,
-            "end_frame": self.span.end,
-            "score": round(self.score, 6),
-            "text": self.text,
-            "reasons": list(self.reasons),
-            "spoiler": self.spoiler,
-        }
-
-    def clip(self, source: Source) -> Clip:
-        """The segment in its episode's file, or in that file's master."""
-        return Clip(
-            source=source,
-            span=self.span.inside(source.frames),
-            rank=self.rank,
-            score=self.score,
-            text=self.text,
-            reasons=self.reasons,
-        )
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ranking:
     episode: Episode
@@ -69,10 +39,12 @@ class Ranking:
     options: RankOptions
     curve: Floats = field(repr=False)
     """The fused score of each frame, leant toward `mood` and `about`."""
-    candidates: Sequence[Candidate] = field(repr=False)
+    candidates: Sequence[Segment] = field(repr=False)
     """Every possible clip, best first. The one at index 0 has rank 1."""
-    ending: int
-    """The first frame that counts as a spoiler."""
+    leeways: Mapping[str, Leeway] = field(repr=False)
+    """How far each candidate's edges may move, by its id."""
+    spoilers: Mask = field(repr=False)
+    """The frames that give the story away."""
     allowed: Mask = field(repr=False)
     """The frames that are neither skipped nor damaged."""
     reasons: Reasons = field(repr=False)
@@ -80,8 +52,7 @@ class Ranking:
     @cached_property
     def segments(self) -> list[Segment]:
         """The best few, or as many as `top` and `threshold` ask for."""
-        count = self.how_many(self.candidates, self.episode.frames)
-        return [self.segment(rank) for rank in range(1, count + 1)]
+        return list(self.candidates[: self.how_many(self.candidates, self.episode.frames)])
 
     @property
     def least_listed(self) -> float:
@@ -89,18 +60,33 @@ class Ranking:
         is_full = self.segments and len(self.segments) < len(self.candidates)
         return self.segments[-1].score if is_full else self.options.threshold or 0
 
-    def segment(self, rank: int) -> Segment:
-        candidate = self.candidates[rank - 1]
-        return Segment(
-            rank=rank,
-            span=candidate.span,
-            score=candidate.score,
-            text=candidate.text,
-            reasons=self.reasons(candidate.span),
-            spoiler=candidate.span.end > self.ending,
-        )
+    def named(self, rank_or_id: int | str) -> Segment | None:
+        """The candidate with that rank or id, or else the one that holds the id's line or frame."""
+        if isinstance(rank_or_id, int):
+            return next((c for c in self.candidates if c.rank == rank_or_id), None)
+        same = (c for c in self.candidates if c.id == rank_or_id.capitalize())
+        return next(same, None) or _holding(place_of(rank_or_id, self.episode), self.candidates)
 
-    def how_many(self, candidates: Sequence[Candidate], frames: int) -> int:
+    def with_candidate(self, name: str, *, clear_of: Iterable[Span] = ()) -> "Ranking":
+        """With a last candidate for an id that none holds, such as a line that was passed over.
+
+        It may overlap other candidates, but nothing in `clear_of`.
+        """
+        episode, place = self.episode, place_of(name, self.episode)
+        wanted = to_mask(filter(None, [place]), episode.frames).astype(np.float32)
+        free = self.allowed & ~to_mask(clear_of, episode.frames)
+        found = find_candidates(episode, wanted, [free], free, self.options, least_flash_s=0)
+        if not (made := _holding(place, found.candidates)):
+            raise InputError(
+                f"{episode.path}: no clip can be cut at {name}. It is skipped, dropped or damaged, "
+                "or does not suit --min-length and --max-length."
+            )
+        new = replace(made, id=name.capitalize(), score=float(self.curve[made.span.slice].mean()))
+        new = _ranked(new, len(self.candidates) + 1, self.reasons, self.spoilers)
+        leeways = {**self.leeways, new.id: found.leeways[made.id]}
+        return replace(self, candidates=[*self.candidates, new], leeways=leeways)
+
+    def how_many(self, candidates: Sequence[Segment], frames: int) -> int:
         """How many of some candidates, taken in order from `frames` of material, were asked for."""
         top, threshold = self.options.top, self.options.threshold
         if top or threshold is not None:
@@ -133,9 +119,11 @@ def rank_segments(
     options: RankOptions,
     *,
     inserts: Iterable[Span] = (),
+    spoilers: Iterable[Span] = (),
     genres: GenreModel | None = None,
     device: str = "auto",
 ) -> Ranking:
+    """`inserts` are never used. `spoilers` are guarded as the ending is."""
     footage, curve = episode.footage, scores.fused
     moods = shot_genres(footage, genres) if footage else None
     about = _storyline(episode, options.about, device) if options.about else None
@@ -150,21 +138,33 @@ def rank_segments(
     found = find_candidates(episode, curve, programme.tiers, allowed, options)
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
     body = found.usable & np.logical_or.accumulate(allowed[::-1])[::-1]
-    candidates = without_repeats(found.candidates, lambda candidate: candidate.text)
+    spoiling = ending(body, options.spoiler_percent) | to_mask(spoilers, episode.frames)
+    reasons = Reasons(episode, scores, moods, about)
+    fresh = without_replays(without_repeats(found.candidates, lambda c: c.text), episode)
     ranking = Ranking(
         episode=episode,
         scores=scores,
         options=options,
         curve=curve,
-        candidates=list(without_replays(candidates, episode)),
-        ending=spoilers_from(body, options.spoiler_percent),
+        candidates=[_ranked(c, rank, reasons, spoiling) for rank, c in enumerate(fresh, 1)],
+        leeways=found.leeways,
+        spoilers=spoiling,
         allowed=allowed,
-        reasons=Reasons(episode, scores, moods, about),
+        reasons=reasons,
     )
     tell_of_packaging(episode, programme)
     tell_of_broken_rules(episode, found, programme, options)
     tell_of_lines_passed_over(episode, found, programme, allowed, ranking.least_listed)
     return ranking
+
+
+def _ranked(segment: Segment, rank: int, reasons: Reasons, spoilers: Mask) -> Segment:
+    is_spoiler = bool(spoilers[segment.span.slice].any())
+    return replace(segment, rank=rank, reasons=reasons(segment.span), spoiler=is_spoiler)
+
+
+def _holding(place: Span | None, segments: Iterable[Segment]) -> Segment | None:
+    return next((s for s in segments if place and s.span.start <= place.start < s.span.end), None)
 
 
 def _storyline(episode: Episode, description: str, device: str) -> Floats:

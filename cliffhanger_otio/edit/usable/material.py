@@ -35,11 +35,9 @@ def intact_frames(episode: Episode) -> Mask:
     return ~to_mask((Span(*span) for span in damaged), episode.frames)
 
 
-def spoilers_from(programme: Mask, percent: float) -> int:
-    """The frame at which the last `percent` of the programme starts."""
-    frames = np.flatnonzero(programme)
-    safe = int(len(frames) * (1 - percent / 100))
-    return int(frames[safe]) if safe < len(frames) else len(programme)
+def ending(programme: Mask, percent: float) -> Mask:
+    """The last `percent` of the programme, and all that follows it."""
+    return np.asarray(np.cumsum(programme) > int(programme.sum() * (1 - percent / 100)))
 
 
 def blank(footage: Footage) -> Mask:

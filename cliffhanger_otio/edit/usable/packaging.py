@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...analysis.episode import Episode, Footage
 from ...core.spans import Floats, Ints, Mask, correlations, runs, to_mask
 from ...core.timecode import Span, to_frames
-from ..candidates.search import cues_starting_in
+from ..held_cues import cues_starting_in
 from .material import is_still
 from .repeats import hash_distances, without_repeats
 

@@ -1,4 +1,4 @@
-"""Leaving out clips that say or show what a better one does."""
+"""Telling words and pictures that have come before."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -6,14 +6,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...analysis.episode import Episode, Footage
-from ...core.spans import Ints, Mask
+from ...analysis.episode import Footage
+from ...core.spans import Ints
 from ...core.words import plain_words
-from ..candidates.search import Candidate
 
 _PHRASE_WORDS, _REPEATED_SHARE = 4, 0.9
-_SAME_BITS, _SAME_BRIGHTNESS = 2, 0.002
-_FRAMES_COMPARED, _BEST_COMPARED = 9, 200
 
 Item = TypeVar("Item")
 
@@ -34,26 +31,3 @@ def hash_distances(footage: Footage, frames: Ints, others: Ints) -> NDArray[np.u
     """Frames by other frames: in how many bits their hashes differ."""
     hashes = np.ascontiguousarray(footage.hashes).view(np.uint64)[:, 0]
     return np.asarray(np.bitwise_count(hashes[frames, None] ^ hashes[others]))
-
-
-def without_replays(candidates: Iterable[Candidate], episode: Episode) -> Iterator[Candidate]:
-    """Leave out each wordless one whose very frames a better one shows, from another shot."""
-    footage = episode.footage
-    if footage is None:
-        yield from candidates
-        return
-    taken: Mask = np.zeros(footage.frames, dtype=bool)
-    for index, candidate in enumerate(candidates):
-        if not candidate.text and index < _BEST_COMPARED:
-            ours = np.linspace(*candidate.span, _FRAMES_COMPARED, endpoint=False, dtype=int)
-            shown = np.flatnonzero(taken)
-            same = hash_distances(footage, ours, shown) <= _SAME_BITS
-            rows, columns = np.nonzero(same)
-            here, there = ours[rows], shown[columns]
-            is_replay = (footage.shot_of_frame[here] != footage.shot_of_frame[there]) & (
-                np.abs(footage.brightness[here] - footage.brightness[there]) < _SAME_BRIGHTNESS
-            )
-            if len(np.unique(rows[is_replay])) > _FRAMES_COMPARED / 3:
-                continue
-        taken[candidate.span.slice] = True
-        yield candidate

@@ -11,7 +11,7 @@ from ...core.timecode import rate_name
 from ...edit.cut import Cut
 from ..text import one_line
 from .charts import charts
-from .playlists import reels
+from .playlists import playlists
 
 
 def write(cut: Cut, path: Path) -> None:
@@ -24,13 +24,13 @@ def write(cut: Cut, path: Path) -> None:
     )
     templates.filters.update(line=one_line, minutes=_minutes, base64=_base64)
     script = files(__name__).joinpath("page.js").read_text("utf-8")
-    listed, parts = reels(cut), cut.clips + cut.runners_up + cut.curves
+    listed = playlists(cut)
     page = templates.get_template("page.html").render(
         cut=cut,
         fps=rate_name(cut.format.rate),
-        reels=listed,
+        playlists=listed,
         charts=charts(cut.curves, listed),
-        several_sources=any(part.source != cut.format for part in parts),
+        several_sources=len({*cut.sources, *(curves.source for curves in cut.curves)}) > 1,
         script=script,
         script_hash=hashlib.sha256(script.encode()).digest(),
     )

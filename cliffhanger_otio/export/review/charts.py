@@ -8,7 +8,7 @@ import numpy as np
 from ...core.spans import Floats
 from ...edit.cut import Curves
 from ...media.source import Source
-from .playlists import Card, Reel
+from .playlists import Entry, Playlist
 
 _POINTS = 600
 _TICKS = 5
@@ -26,11 +26,11 @@ class Trace:
 
 @dataclass(frozen=True, kw_only=True)
 class Band:
-    """A card's place in its episode, in per cent."""
+    """An entry's place in its episode, in per cent."""
 
-    reel: Reel
+    playlist: Playlist
     number: int
-    card: Card
+    entry: Entry
     left: float
     width: float
 
@@ -43,12 +43,12 @@ class Chart:
     ticks: list[str]
 
 
-def charts(curves: Iterable[Curves], reels: Sequence[Reel]) -> list[Chart]:
+def charts(curves: Iterable[Curves], playlists: Sequence[Playlist]) -> list[Chart]:
     return [
         Chart(
             source=episode.source,
             traces=[_trace(name, scores) for name, scores in episode.streams.items()],
-            bands=_bands(episode.source, reels),
+            bands=_bands(episode.source, playlists),
             ticks=[
                 episode.source.clock.timecode(episode.source.frames * tick // (_TICKS - 1))[:8]
                 for tick in range(_TICKS)
@@ -69,16 +69,16 @@ def _trace(name: str, scores: Floats) -> Trace:
     return Trace(name=title, points=points, low=low, high=high)
 
 
-def _bands(source: Source, reels: Sequence[Reel]) -> list[Band]:
+def _bands(source: Source, playlists: Sequence[Playlist]) -> list[Band]:
     return [
         Band(
-            reel=reel,
+            playlist=playlist,
             number=number,
-            card=card,
-            left=100 * card.clip.span.start / source.frames,
-            width=100 * card.clip.span.frames / source.frames,
+            entry=entry,
+            left=100 * entry.clip.span.start / source.frames,
+            width=100 * entry.clip.span.frames / source.frames,
         )
-        for reel in reels
-        for number, card in enumerate(reel.cards, 1)
-        if card.clip.source.path == source.path
+        for playlist in playlists
+        for number, entry in enumerate(playlist.entries, 1)
+        if entry.clip.source.path == source.path
     ]

@@ -3,14 +3,13 @@
 import io
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.progress import task
 from ...core.timecode import Span, to_frames, to_seconds
-from ...edit.cut import Clip, Cut
+from ...edit.cut import Clip, Cut, Format
 from ...media.seek import read_stills
-from ..moments import listed, marks_whole_episodes
 from ..render.preview import Size, encode, frame_size
 
 _MOVIE_SIDE = 768
@@ -34,13 +33,13 @@ _RUNNER_UP_ALLOWANCE = _Allowance(seconds=120, megabytes=3)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Card:
+class Entry:
     clip: Clip
     label: str
     """Its rank, or failing that its place in the list."""
     jpeg: bytes
     plays_s: tuple[float, float] | None
-    """Where it lies in the reel's movie, if there was room."""
+    """Where it lies in the playlist's movie, if there was room."""
     shortened: bool
 
     @property
@@ -49,43 +48,45 @@ class Card:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reel:
+class Playlist:
     key: str
     heading: str
-    cards: list[Card]
+    entries: list[Entry]
     mp4: bytes
     frame_s: float
 
 
-def reels(cut: Cut) -> list[Reel]:
+def playlists(cut: Cut) -> list[Playlist]:
     """The cut, or a whole episode's marked moments, and then any runners-up."""
-    heading = "Marked moments" if marks_whole_episodes(cut) else "The cut"
-    chosen = replace(cut, name=heading, clips=tuple(placed.clip for placed in listed(cut)))
-    made = [_reel("cut", chosen, _CUT_ALLOWANCE)]
+    heading = "Marked moments" if cut.marked else "The cut"
+    made = [_playlist("cut", heading, cut.marked or cut.clips, cut.format, _CUT_ALLOWANCE)]
     if cut.runners_up:
-        spare = replace(cut, name="Runners-up", clips=cut.runners_up)
-        made.append(_reel("spare", spare, _RUNNER_UP_ALLOWANCE))
+        made.append(
+            _playlist("spare", "Runners-up", cut.runners_up, cut.format, _RUNNER_UP_ALLOWANCE)
+        )
     return made
 
 
-def _reel(key: str, cut: Cut, allowance: _Allowance) -> Reel:
-    movie = replace(cut, clips=_excerpts(cut.clips, allowance.seconds))
+def _playlist(
+    key: str, heading: str, clips: Sequence[Clip], shape: Format, allowance: _Allowance
+) -> Playlist:
+    movie = Cut(name=heading, format=shape, clips=_excerpts(clips, allowance.seconds))
     rate, track = movie.format.rate, movie.track
-    cards = []
-    with task("Making thumbnails", len(cut.clips)) as advance:
-        for index, clip in enumerate(cut.clips):
+    entries = []
+    with task("Making thumbnails", len(clips)) as advance:
+        for index, clip in enumerate(clips):
             played = track[index].record if index < len(track) else None
-            card = Card(
+            entry = Entry(
                 clip=clip,
                 label=str(clip.rank or index + 1),
                 jpeg=_thumbnail(clip),
                 plays_s=played and (to_seconds(played.start, rate), to_seconds(played.end, rate)),
                 shortened=played is not None and track[index].clip.span != clip.span,
             )
-            cards.append(card)
+            entries.append(entry)
             advance(1)
     mp4 = _encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance)
-    return Reel(key=key, heading=cut.name, cards=cards, mp4=mp4, frame_s=to_seconds(1, rate))
+    return Playlist(key=key, heading=heading, entries=entries, mp4=mp4, frame_s=to_seconds(1, rate))
 
 
 def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
@@ -98,9 +99,7 @@ def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
         if sum(min(length_s, limit_s) for length_s in lengths_s) <= total_s
     )
     ends = (min(c.span.end, c.span.start + to_frames(limit_s, c.source.rate)) for c in clips)
-    return tuple(
-        replace(c, span=Span(c.span.start, end)) for c, end in zip(clips, ends, strict=True)
-    )
+    return tuple(c.part(Span(c.span.start, end)) for c, end in zip(clips, ends, strict=True))
 
 
 def _thumbnail(clip: Clip) -> bytes:
@@ -116,6 +115,6 @@ def _encoded(movie: Cut, size: Size, allowance: _Allowance) -> bytes:
     bit_rate = str(min(int(fitting) - _SOUND_BIT_RATE, _PICTURE_BIT_RATE_LIMIT))
     x264 = {"crf": "25", "maxrate": bit_rate, "bufsize": bit_rate}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "reel.mp4")
+        path = Path(folder, "playlist.mp4")
         encode(movie, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE)
         return path.read_bytes()

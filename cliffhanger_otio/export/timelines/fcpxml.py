@@ -5,10 +5,10 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
-from ...edit.cut import Cut, Placed
+from ...edit.cut import Cut, Format, Placed
 from ...media.source import Source
 from ..text import file_name, one_line
-from ..tracks import by_clip, channel_count, runner_up_tracks, source_frame, upright_raster
+from ..tracks import by_clip, channel_count, runner_up_tracks, source_frame
 from .xml_writing import add, host_and_path, save, timecode_format
 
 _VERSION = "1.8"
@@ -66,16 +66,15 @@ class _Resources:
         self._formats: dict[tuple[object, ...], str] = {}
         self._assets: dict[Source, Element] = {}
 
-    def format(self, source: Source) -> str:
-        size, pixel_aspect = upright_raster(source)
+    def format(self, shape: Format) -> str:
         attributes = {
-            "frameDuration": _time(1 / source.rate),
-            "fieldOrder": _FIELD_ORDERS.get(source.field_order),
-            "width": size[0],
-            "height": size[1],
+            "frameDuration": _time(1 / shape.rate),
+            "fieldOrder": _FIELD_ORDERS.get(shape.field_order),
+            "width": shape.width,
+            "height": shape.height,
         }
-        if pixel_aspect != 1:
-            attributes |= {"paspH": pixel_aspect.numerator, "paspV": pixel_aspect.denominator}
+        if (pixel := shape.pixel_aspect) != 1:
+            attributes |= {"paspH": pixel.numerator, "paspV": pixel.denominator}
         key = tuple(attributes.values())
         if key not in self._formats:
             self._formats[key] = self._next_id()
@@ -109,7 +108,7 @@ class _Resources:
         return clip
 
     def _add_asset(self, source: Source) -> Element:
-        format_id = self.format(source)
+        format_id = self.format(Format.of(source))
         host, path = host_and_path(source)
         asset = add(
             self._element,

@@ -11,7 +11,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from ...core.timecode import Span
 from ...edit.cut import Cut, Marker, Placed
 from ..text import file_name, one_line
-from ..tracks import TRACK_TYPES, Channels, Layer, SoundTrack, layers, upright_raster
+from ..tracks import TRACK_TYPES, Channels, Layer, SoundTrack, layers
 
 _RESOLVE = "Resolve_OTIO"
 _PREMIERE = "PremierePro_OTIO"
@@ -41,7 +41,7 @@ def write(cut: Cut, path: Path) -> None:
 
 
 def _sequence_settings(cut: Cut) -> dict[str, Any]:
-    (width, height), shape = upright_raster(cut.format)
+    shape = cut.format.pixel_aspect
     return {
         "AudioFrameRate": 48000.0,
         "PixelAspectRatio": {
@@ -49,7 +49,7 @@ def _sequence_settings(cut: Cut) -> dict[str, Any]:
             "numerator": float(shape.numerator),
         },
         "VideoFrameRate": float(cut.format.rate),
-        "VideoResolution": {"height": height, "width": width},
+        "VideoResolution": {"height": cut.format.height, "width": cut.format.width},
     }
 
 
@@ -108,6 +108,7 @@ def _picture_clip(placed: Placed, rate: Fraction, *, link: int, enabled: bool) -
     clip = _clip(placed, rate, link=link, enabled=enabled)
     reel = placed.clip.source.reel
     clip.metadata["cliffhanger"] = {
+        "id": placed.clip.id,
         "rank": placed.clip.rank,
         "score": None if placed.clip.score is None else float(placed.clip.score),
         "text": one_line(placed.clip.text),

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from ...core.timecode import Clock, rate_name, to_seconds
 from ...edit.cut import Cut, Placed
-from ..moments import listed
 from ..text import file_name, one_line
 
 
 def write(cut: Cut, path: Path) -> None:
-    rows = [_row(placed, cut.clock) for placed in listed(cut)]
+    rows = [_row(placed, cut.clock) for placed in cut.listed]
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
@@ -37,6 +36,7 @@ def _row(placed: Placed, record: Clock) -> dict[str, object]:
         "fps": rate_name(source.rate),
         "reel": literal(source.reel or ""),
         "path": literal(source.link),
+        "id": literal(clip.id or ""),
     }
 
 

@@ -10,10 +10,10 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
 from ...core.timecode import Clock, nominal
-from ...edit.cut import Cut, Placed
+from ...edit.cut import Cut, Format, Placed
 from ...media.source import Source
 from ..text import file_name
-from ..tracks import TRACK_TYPES, Layer, SoundTrack, layers, upright_raster
+from ..tracks import TRACK_TYPES, Layer, SoundTrack, layers
 from .xml_writing import add, add_fields, host_and_path, save, timecode_format
 
 # The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.
@@ -59,12 +59,12 @@ def write(cut: Cut, path: Path) -> None:
 class _Media:
     """The sequence's tracks, which number their items and describe each file once."""
 
-    def __init__(self, media: Element, first: Source) -> None:
-        self._rate = first.rate
+    def __init__(self, media: Element, shape: Format) -> None:
+        self._rate = shape.rate
         self._files: dict[Source, int] = {}
         self._items = 0
         self._video, self._audio = add(media, "video"), add(media, "audio")
-        _add_picture_format(add(self._video, "format"), first)
+        _add_picture_format(add(self._video, "format"), shape)
         add(self._audio, "numOutputChannels", 2)
         _add_sound_format(add(self._audio, "format"), 48000)
 
@@ -150,7 +150,7 @@ def _describe_file(file: Element, source: Source) -> None:
     if source.reel:
         add(add(timecode, "reel"), "name", source.reel)
     media = add(file, "media")
-    _add_picture_format(add(media, "video"), source)
+    _add_picture_format(add(media, "video"), Format.of(source))
     _describe_sound(media, source)
 
 
@@ -186,16 +186,16 @@ def _add_timecode(parent: Element, clock: Clock) -> Element:
     return timecode
 
 
-def _add_picture_format(parent: Element, source: Source) -> None:
-    size, pixel_aspect = upright_raster(source)
+def _add_picture_format(parent: Element, frame: Format) -> None:
+    size, pixel_aspect = (frame.width, frame.height), frame.pixel_aspect
     shape = min(_PIXEL_SHAPES, key=lambda named: abs(named - pixel_aspect))
     if abs(shape / pixel_aspect - 1) > _SHAPE_TOLERANCE:
-        size, shape = source.display_size, Fraction(1)
+        size, shape = frame.display_size, Fraction(1)
     name, widescreen = _PIXEL_SHAPES[shape]
     picture = add(parent, "samplecharacteristics")
-    _add_rate(picture, source.rate)
+    _add_rate(picture, frame.rate)
     add_fields(picture, width=size[0], height=size[1], anamorphic=widescreen, pixelaspectratio=name)
-    add(picture, "fielddominance", source.field_order.replace("progressive", "none"))
+    add(picture, "fielddominance", frame.field_order.replace("progressive", "none"))
 
 
 def _add_sound_format(parent: Element, sample_rate: int) -> None:
