@@ -119,12 +119,14 @@ def test_a_spreadsheet_runs_no_cell_as_a_formula(tmp_path, lead):
 
 
 def test_a_table_row_holds_the_rank_the_line_and_the_frames(tmp_path):
-    ranked = clip(source(), rank=2, score=0.8765, text="Who, me?", reasons=("question", "loud"))
+    ranked = clip(
+        source(), id="L7kq", rank=2, score=0.8765, text="Who, me?", reasons=("question", "loud")
+    )
     path = written(cut_of(ranked, runners_up=(clip(source(), 0, 9),)), tmp_path / "cut.csv")
     assert path.read_bytes().startswith("\ufeffrank,score,source,".encode())
     assert path.read_text("utf-8").splitlines()[1:] == [
         '2,0.876,ep01.mov,01:00:04:00,01:00:06:00,01:00:00:00,01:00:02:00,"Who, me?",'
-        '"question, loud",100,150,4.000,6.000,25,,/media/ep01.mov'
+        '"question, loud",100,150,4.000,6.000,25,,/media/ep01.mov,L7kq'
     ]
 
 

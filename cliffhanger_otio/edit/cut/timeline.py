@@ -70,7 +70,7 @@ class Cut:
             object.__setattr__(self, "format", Format.of(self.clips[0].source))
         shape, marked = self.format, self.marked + self.marked_runners_up
         sizes = shape.rate, shape.width, shape.height, shape.pixel_aspect
-        require(min(sizes) > 0, "A cut needs a rate and a frame size.")
+        require(all(size > 0 for size in sizes), "A cut needs a rate and a frame size.")
         ids = [clip.id for clip in self.clips + self.runners_up + marked if clip.id]
         require(len(set(ids)) == len(ids), "Two clips share an id.")
         whole = {clip.source for clip in self.clips if clip.span.frames == clip.source.frames}
