@@ -105,6 +105,7 @@ def test_ids_run_from_rank_and_find_to_every_view_of_the_cut(cli, episode, tmp_p
 
     cut = json.loads(cli(*command, "--json").out)
     assert (cut["fps"], cut["frames"]) == ("25/1", 150)
+    timeline = otio.adapters.read_from_file(str(outputs[0]))
     assert cut["clips"] == [
         {
             "id": clip.metadata["cliffhanger"]["id"],
@@ -115,7 +116,7 @@ def test_ids_run_from_rank_and_find_to_every_view_of_the_cut(cli, episode, tmp_p
             "text": clip.metadata["cliffhanger"]["text"],
             "role": None,
         }
-        for clip in clips_of(outputs[0])
+        for clip in timeline.video_tracks()[0]
     ]
 
 
