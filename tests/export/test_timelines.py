@@ -266,7 +266,7 @@ def test_an_edl_has_exclusive_outs_at_the_real_rate_and_names_each_reel(tmp_path
         "AUD  3    4",
         "* FROM CLIP NAME: ep01.mov",
         "* SOURCE FILE: ep01.mov",
-        "* LOC: 01:00:00;00 GREEN   #1",
+        "* LOC: 01:00:00;00 GREEN   #1 Go.",
         "* COMMENT: Go.",
         "",
         "FCM: NON-DROP FRAME",
