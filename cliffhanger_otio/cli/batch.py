@@ -10,7 +10,9 @@ from rich.table import Column, Table
 from ..core.errors import InputError
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
-from .editing import cut_options, link_options, rank_options
+from .options.cut import cut_options
+from .options.link import link_options
+from .options.ranking import rank_options
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions

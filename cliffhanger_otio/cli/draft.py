@@ -9,7 +9,10 @@ import click
 from ..core.timecode import Clock
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
-from .editing import cut_options, link_options, outputs_option, rank_options
+from .options.cut import cut_options
+from .options.link import link_options
+from .options.outputs import outputs_option
+from .options.ranking import rank_options
 from .tables import clip_table
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ import click
 
 from ..edit.options import LinkOptions
 from .common import PATH, analysis_options, force_option, json_option, print_json, results
-from .editing import link_options, outputs_option
+from .options.link import link_options
+from .options.outputs import outputs_option
 from .tables import clip_table
 
 if TYPE_CHECKING:

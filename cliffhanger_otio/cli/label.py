@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
-from .editing import outputs_option
+from .options.outputs import outputs_option
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions

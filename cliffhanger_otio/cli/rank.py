@@ -7,7 +7,7 @@ import click
 
 from ..edit.options import RankOptions
 from .common import PATH, analysis_options, json_option, plain, print_json, results
-from .editing import rank_options
+from .options.ranking import rank_options
 from .tables import clip_table, score_curve
 
 if TYPE_CHECKING:

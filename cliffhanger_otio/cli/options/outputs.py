@@ -1,0 +1,15 @@
+"""The option that names the files to write."""
+
+import click
+
+from ..common import PATH
+
+outputs_option = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Write .otio, .xml, .fcpxml, .edl, .csv, .mp4 or .html. May be repeated.",
+)
