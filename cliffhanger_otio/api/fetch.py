@@ -3,13 +3,12 @@
 import shutil
 from pathlib import Path
 
-from ..analysis.transcript.speech.recognise import SPEECH_ENCODER
 from ..core.files import PathLike, absolute, atomic, make_folder
 from ..core.progress import log, task
-from ..encoders import minilm, siglip
+from ..encoders import minilm, siglip, whisper
 from ..encoders.hub import Encoder, offline_root
 
-ENCODERS = (siglip.ENCODER, minilm.ENCODER, SPEECH_ENCODER)
+ENCODERS = (siglip.ENCODER, minilm.ENCODER, whisper.ENCODER)
 
 
 def fetch(folder: PathLike | None = None) -> None:

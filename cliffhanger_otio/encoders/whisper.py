@@ -1,227 +1,193 @@
-"""The Whisper network: a batch of 30-second windows in, timed tokens out.
+"""Whisper, as `transformers` implements it: windows of sound in, tokens out.
 
-Written out because `transformers` times words only by keeping every head's attention.
+The network is stepped from here, because `generate` keeps every head's attention and goes on
+decoding windows that have finished. docs/speech.md compares the two.
 """
 
-import json
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
-from safetensors import safe_open
-from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn import functional
 
+from ..core.errors import InputError
+from ..core.languages import exact_language_code
+from ..core.progress import Advance
 from ..core.spans import Floats
-from .devices import pick_dtype, turn_on
+from ..media.decode import SAMPLE_RATE
+from .devices import pick_device, pick_dtype, turn_on
+from .hub import Encoder
 
-WINDOW_SAMPLES = 480_000
-STEP_S = 0.02
+if TYPE_CHECKING:
+    from torch import Tensor
 
-_FFT, _HOP, _STEPS = 400, 160, 1500
-_PROMPT_TOKENS, _MOST_TOKENS = 4, 300
+ENCODER = Encoder(
+    "openai/whisper-small",
+    (
+        *("config.json", "generation_config.json", "preprocessor_config.json"),
+        *("tokenizer.json", "model.safetensors"),
+    ),
+    megabytes=970,
+)
+WINDOW_S, STEPS = 30, 1500
+
 _BATCH_BYTES_EACH_VALUE = 12  # Six windows at once in 16 bits, three in 32: about 400 MB.
-_LOOP_TOKENS, _LONGEST_LOOP = 24, 20
+_MOST_TOKENS = 300
+_LOOP_TOKENS, _LOOP_REPEATS, _LONGEST_LOOP = 24, 3, 20
+_SURELY_THAT_LANGUAGE = 0.95
+_NO_SPEECH, _SURE_LOG_PROBABILITY = 0.6, -0.4
+# Whisper's own spellings, and the languages under which it learnt Cantonese and Swiss German.
+_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "yue": "zh", "gsw": "de"}
 
 
 @dataclass(frozen=True, eq=False)
-class Hearing:
-    """What was made of one window."""
-
-    tokens: list[int]
-    log_probabilities: Floats
+class Token:
+    id: int
+    log_probability: float
     attention: Floats
-    """Tokens by steps of sound."""
-    no_speech: float
+    """To each of a window's `STEPS`, from the heads that follow the voice."""
 
 
 class Whisper:
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        def settings(name: str) -> dict[str, Any]:
-            return dict(json.loads((folder / f"{name}.json").read_bytes()))
+    """For one episode, whose language it learns as it goes unless a `whisper_language` is given."""
 
-        self._device, self._dtype = device, pick_dtype(device)
-        self.batch = _BATCH_BYTES_EACH_VALUE // self._dtype.itemsize
-        weights = folder / "model.safetensors"
-        with turn_on(device), safe_open(weights, "pt", backend="pread") as file:
-            self._weights = {
-                name.removeprefix("model."): file.get_tensor(name).to(device, self._dtype)
-                for name in file.keys()  # noqa: SIM118
-            }
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        config, generation = settings("config"), settings("generation_config")
-        self._layers, self._heads = config["decoder_layers"], config["decoder_attention_heads"]
-        self._filters = torch.tensor(settings("preprocessor_config")["mel_filters"])
-        self._timing_heads = generation["alignment_heads"]
-        self._start, self._end = generation["decoder_start_token_id"], generation["eos_token_id"]
-        self._transcribe = generation["task_to_id"]["transcribe"]
-        self._no_timestamps = generation["no_timestamps_token_id"]
-        self._no_speech = self._no_timestamps - 1
-        self.languages = {name.strip("<|>"): id_ for name, id_ in generation["lang_to_id"].items()}
-
-    def encode(self, samples: Floats) -> Tensor:
-        """One window of at most 30 seconds. The result is off the device, for any thread to use."""
-        padded = functional.pad(torch.tensor(samples), (0, WINDOW_SAMPLES - len(samples)))
-        spectra = torch.stft(
-            padded, _FFT, _HOP, window=torch.hann_window(_FFT), return_complex=True
+    def __init__(self, device_name: str, language: str | None = None) -> None:
+        from tokenizers import Tokenizer
+        from transformers import (
+            AttentionInterface,
+            WhisperFeatureExtractor,
+            WhisperForConditionalGeneration,
         )
-        mel = (self._filters @ spectra[:, :-1].abs() ** 2).clamp(min=1e-10).log10()
-        mel = (torch.maximum(mel, mel.max() - 8) + 4) / 4
-        with turn_on(self._device):
-            return self._encode(mel.to(self._device, self._dtype)[None]).cpu()
 
-    def _encode(self, x: Tensor) -> Tensor:
-        for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
-            x = functional.gelu(functional.conv1d(x, *self._parameters(name), stride, 1))
-        x = x.mT + self._weights["encoder.embed_positions.weight"]
-        for layer in range(self._layers):
-            name = f"encoder.layers.{layer}"
-            normed = self._norm(x, f"{name}.self_attn_layer_norm")
-            parts = [self._project(normed, f"{name}.self_attn.{part}_proj") for part in "qkv"]
-            x = self._feed_forward(x + self._attend(*parts, name=f"{name}.self_attn"), name)
-        return self._norm(x, "encoder.layer_norm")
+        self._device = pick_device(device_name)
+        self._dtype = pick_dtype(self._device)
+        self.batch = _BATCH_BYTES_EACH_VALUE // self._dtype.itemsize
+        self._network = ENCODER.load(WhisperForConditionalGeneration, self._device, self._dtype)
+        AttentionInterface.register("cliffhanger_whisper", _attend)
+        self._network.set_attn_implementation("cliffhanger_whisper")
+        self._features = WhisperFeatureExtractor.from_pretrained(ENCODER.folder())
+        self._tokenizer = Tokenizer.from_file(str(ENCODER.folder() / "tokenizer.json"))
+        self._settings = self._network.generation_config
+        known = self._settings.lang_to_id
+        if language and f"<|{language}|>" not in known:
+            raise _unknown_language(language)
+        self._languages = [known[f"<|{language}|>"]] if language else list(known.values())
+        self._votes = np.zeros(len(self._languages))
 
-    def decode(
-        self, encoded: Tensor, choose_languages: Callable[[Floats], list[str]]
-    ) -> Iterator[tuple[int, Hearing]]:
-        """Each window's number and its likeliest tokens, as it finishes.
+    def decode(self, windows: Iterable[Floats], advance: Advance) -> list[list[Token]]:
+        """The likeliest tokens of up to `batch` windows, each of which advances by one."""
+        import torch
 
-        `choose_languages` is given the probabilities, windows by `languages`.
-        """
-        hearings = self._decode(encoded, choose_languages)
-        for _ in range(len(encoded)):
+        encoded = []
+        with torch.inference_mode():
+            for samples in windows:
+                mel = self._features(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")
+                with turn_on(self._device):
+                    features = mel.input_features.to(self._device, self._dtype)
+                    encoded.append(self._network.model.encoder(features).last_hidden_state.cpu())
+                advance(0.5)
             with turn_on(self._device):
-                finished = next(hearings)
-            yield finished
+                return self._decode(torch.cat(encoded).to(self._device), advance)
 
-    def _decode(
-        self, encoded: Tensor, choose_languages: Callable[[Floats], list[str]]
-    ) -> Iterator[tuple[int, Hearing]]:
-        memory = self._memory(encoded.to(self._device), _PROMPT_TOKENS + _MOST_TOKENS)
-        live = list(range(len(encoded)))
-        logits, _ = self._step([self._start] * len(live), 0, memory)
-        no_speech = logits.softmax(-1)[:, self._no_speech].tolist()
-        odds = logits[:, list(self.languages.values())].softmax(-1).cpu().numpy()
-        self._step([self.languages[name] for name in choose_languages(odds)], 1, memory)
-        self._step([self._transcribe] * len(live), 2, memory)
-        chosen = [self._no_timestamps] * len(live)
-        tokens: list[list[int]] = [[] for _ in live]
-        scores: list[list[float]] = [[] for _ in live]
-        queries: list[list[Tensor]] = [[] for _ in live]
-        for count in range(1, _MOST_TOKENS + 1):
-            logits, timing = self._step(chosen, _PROMPT_TOKENS + count - 2, memory)
-            best = logits[:, : self._end + 1].log_softmax(-1).max(-1)
-            chosen = best.indices.tolist()
-            for row in reversed(range(len(live))):
-                window = live[row]
-                queries[window].append(timing[row])
-                looped = _looped(tokens[window])
-                if chosen[row] != self._end and not looped and count < _MOST_TOKENS:
-                    tokens[window].append(chosen[row])
-                    scores[window].append(float(best.values[row]))
-                    continue
-                kept = len(tokens[window]) - looped
-                attention = self._timing(torch.stack(queries[window], 1), memory, row)[:kept]
-                probabilities = np.array(scores[window][:kept], dtype=np.float32)
-                yield (
-                    window,
-                    Hearing(tokens[window][:kept], probabilities, attention, no_speech[window]),
-                )
-                # The last row takes the place of the finished one.
-                for tensor in (tensor for layer in memory for tensor in layer):
-                    tensor[row] = tensor[len(live) - 1]
-                live[row], chosen[row] = live[-1], chosen[-1]
-                del live[-1], chosen[-1]
-            if not live:
-                return
+    def spell(self, tokens: list[Token]) -> list[str]:
+        """Each token's text. A character that takes several tokens comes with the last."""
+        from tokenizers.decoders import DecodeStream
 
-    def _memory(self, encoded: Tensor, positions: int) -> list[list[Tensor]]:
-        """For each layer: keys and values of the sound, then room for those of the tokens."""
-        memory = []
-        for layer in range(self._layers):
-            name = f"decoder.layers.{layer}.encoder_attn"
-            sound = [self._project(encoded, f"{name}.{part}_proj").contiguous() for part in "kv"]
-            shape = (len(encoded), self._heads, positions, sound[0].shape[-1])
-            memory.append([*sound, encoded.new_zeros(shape), encoded.new_zeros(shape)])
-        return memory
+        stream = DecodeStream()
+        return [stream.step(self._tokenizer, token.id) or "" for token in tokens]
 
-    def _step(
-        self, tokens: list[int], position: int, memory: list[list[Tensor]]
-    ) -> tuple[Tensor, Tensor]:
-        """The next token's logits, and the queries of the heads that follow the sound."""
-        vocabulary = self._weights["decoder.embed_tokens.weight"]
-        x = (vocabulary[tokens] + self._weights["decoder.embed_positions.weight"][position])[
-            :, None
-        ]
-        queries = []
-        for layer, tensors in enumerate(memory):
-            name = f"decoder.layers.{layer}"
-            sound_keys, sound_values, keys, values = (tensor[: len(tokens)] for tensor in tensors)
-            normed = self._norm(x, f"{name}.self_attn_layer_norm")
-            query, key, value = (self._project(normed, f"{name}.self_attn.{p}_proj") for p in "qkv")
-            end = position + 1
-            keys[:, :, position:end], values[:, :, position:end] = key, value
-            x = x + self._attend(
-                query, keys[:, :, :end], values[:, :, :end], name=f"{name}.self_attn"
+    def _decode(self, encoded: "Tensor", advance: Advance) -> list[list[Token]]:
+        import torch
+
+        settings, cache = self._settings, None
+
+        def step(ids: list[int]) -> tuple["Tensor", Floats]:
+            nonlocal cache
+            output = self._network(
+                encoder_outputs=(encoded,),
+                decoder_input_ids=torch.tensor(ids, device=self._device)[:, None],
+                cache=cache,
+                output_attentions=True,
             )
-            normed = self._norm(x, f"{name}.encoder_attn_layer_norm")
-            queries.append(self._project(normed, f"{name}.encoder_attn.q_proj"))
-            x = x + self._attend(queries[-1], sound_keys, sound_values, name=f"{name}.encoder_attn")
-            x = self._feed_forward(x, name)
-        logits = functional.linear(self._norm(x[:, 0], "decoder.layer_norm"), vocabulary)
-        timing = [queries[layer][:, head, 0] for layer, head in self._timing_heads]
-        return logits.float(), torch.stack(timing, 1)
+            cache, layers = output.cache, output.cross_attentions
+            heads = [layers[layer][:, head, 0] for layer, head in settings.alignment_heads]
+            return output.logits[:, 0].float(), torch.stack(heads).float().mean(0).cpu().numpy()
 
-    def _timing(self, queries: Tensor, memory: list[list[Tensor]], row: int) -> Floats:
-        keys = torch.stack([memory[layer][0][row, head] for layer, head in self._timing_heads])
-        weights = (queries.float() @ keys.float().mT / math.sqrt(keys.shape[-1])).softmax(-1)
-        return np.asarray(weights.mean(0).cpu())
+        logits, _ = step([settings.decoder_start_token_id] * len(encoded))
+        no_speech = logits.softmax(-1)[:, self._tokenizer.token_to_id("<|nocaptions|>")].tolist()
+        step(self._choose_languages(logits[:, self._languages].softmax(-1).cpu().numpy()))
+        step([settings.task_to_id["transcribe"]] * len(encoded))
+        ids = [settings.no_timestamps_token_id] * len(encoded)
+        windows: list[list[Token]] = [[] for _ in ids]
+        live = windows
+        while live:
+            logits, attention = step(ids)
+            scores, best = logits[:, : settings.eos_token_id + 1].log_softmax(-1).max(-1)
+            going = []
+            for row, token in enumerate(map(Token, best.tolist(), scores.tolist(), attention)):
+                if looped := looped_tokens([earlier.id for earlier in live[row]]):
+                    del live[row][-looped:]
+                elif token.id != settings.eos_token_id and len(live[row]) < _MOST_TOKENS:
+                    live[row].append(token)
+                    going.append(row)
+            if len(going) < len(live):
+                advance((len(live) - len(going)) / 2)
+                cache.batch_select_indices(going)
+                encoded, live = encoded[going], [live[row] for row in going]
+            ids = [tokens[-1].id for tokens in live]
+        return list(map(_unless_imagined, windows, no_speech))
 
-    def _parameters(self, name: str) -> tuple[Tensor, Tensor | None]:
-        return self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias")
-
-    def _linear(self, x: Tensor, name: str) -> Tensor:
-        return functional.linear(x, *self._parameters(name))
-
-    def _norm(self, x: Tensor, name: str) -> Tensor:
-        return functional.layer_norm(x, x.shape[-1:], *self._parameters(name))
-
-    def _project(self, x: Tensor, name: str) -> Tensor:
-        return self._linear(x, name).view(*x.shape[:2], self._heads, -1).transpose(1, 2)
-
-    def _attend(self, query: Tensor, keys: Tensor, values: Tensor, *, name: str) -> Tensor:
-        if query.is_cpu and query.dtype == torch.bfloat16 and keys.shape[2] == _STEPS:
-            mixed = _plain_attention(query, keys, values)
-        else:
-            mixed = functional.scaled_dot_product_attention(query, keys, values)
-        return self._linear(mixed.transpose(1, 2).flatten(2), f"{name}.out_proj")
-
-    def _feed_forward(self, x: Tensor, name: str) -> Tensor:
-        hidden = self._linear(self._norm(x, f"{name}.final_layer_norm"), f"{name}.fc1")
-        return x + self._linear(functional.gelu(hidden), f"{name}.fc2")
-
-
-def _plain_attention(query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-    """On a processor in bfloat16, matrix products are several times faster than the fused call."""
-    query = query / math.sqrt(query.shape[-1])
-    if query.shape[2] == 1:
-        return (query @ keys.mT).softmax(-1) @ values
-    heads = zip(query.unbind(1), keys.unbind(1), values.unbind(1), strict=True)
-    return torch.stack([(q @ k.mT).softmax(-1) @ v for q, k, v in heads], 1)
+    def _choose_languages(self, odds: Floats) -> list[int]:
+        """A window is in the language of the episode so far, unless it is plainly in another."""
+        self._votes += (odds**2).sum(axis=0)
+        return [
+            self._languages[(row if row.max() > _SURELY_THAT_LANGUAGE else self._votes).argmax()]
+            for row in odds
+        ]
 
 
-def _looped(tokens: list[int]) -> int:
+def whisper_language(name: str) -> str:
+    code = exact_language_code(name)
+    if code is None:
+        raise _unknown_language(name)
+    return _CODES.get(code, code)
+
+
+def looped_tokens(ids: list[int]) -> int:
     """How many of the last tokens only repeat a phrase, once that has gone on too long."""
     for period in range(1, _LONGEST_LOOP + 1):
-        repeats = max(_LOOP_TOKENS, 3 * period)
-        if (
-            len(tokens) >= repeats + period
-            and tokens[-repeats:] == tokens[-repeats - period : -period]
-        ):
+        repeats = max(_LOOP_TOKENS, _LOOP_REPEATS * period)
+        if len(ids) >= repeats + period and ids[-repeats:] == ids[-repeats - period : -period]:
             return repeats
     return 0
+
+
+def _unless_imagined(tokens: list[Token], no_speech: float) -> list[Token]:
+    unsure = sum(token.log_probability for token in tokens) < _SURE_LOG_PROBABILITY * len(tokens)
+    return [] if unsure and no_speech > _NO_SPEECH else tokens
+
+
+def _attend(
+    _layer: Any, query: "Tensor", key: "Tensor", value: "Tensor", *_mask: Any, **_options: Any
+) -> tuple["Tensor", "Tensor | None"]:
+    """Keeps only the weights that time words. Tokens come one at a time, so need no mask."""
+    import torch
+
+    weights = None
+    if query.shape[2] == 1 and key.shape[2] == STEPS:
+        weights = (query @ key.mT).softmax(-1)
+        mixed = weights @ value
+    elif query.shape[2] == STEPS and query.is_cpu and query.dtype == torch.bfloat16:
+        # There, a product for each head is several times faster than the fused call.
+        heads = zip(query.unbind(1), key.unbind(1), value.unbind(1), strict=True)
+        mixed = torch.stack([(q @ k.mT).softmax(-1) @ v for q, k, v in heads], 1)
+    else:
+        mixed = torch.nn.functional.scaled_dot_product_attention(query, key, value, scale=1)
+    return mixed.transpose(1, 2), weights
+
+
+def _unknown_language(name: str) -> InputError:
+    return InputError(
+        f"Speech recognition does not know the language {name}. "
+        "Give subtitles with --subtitles, or use --no-transcribe."
+    )

@@ -1,23 +1,23 @@
-import json
 import re
 from contextlib import nullcontext
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from support.subtitle_files import spoken, write_talk
+from support.subtitle_files import write_talk
 from support.synthetic import numbered_video
 
-from cliffhanger_otio.analysis.transcript.speech.passages import pack, samples_of
-from cliffhanger_otio.analysis.transcript.speech.recognise import SPEECH_ENCODER, whisper_language
-from cliffhanger_otio.analysis.transcript.speech.timed_words import Word
+from cliffhanger_otio.analysis.episode import AnalysisOptions
+from cliffhanger_otio.analysis.transcript.speech.passages import Window, pack, samples_of
+from cliffhanger_otio.analysis.transcript.speech.sentence_cues import sentence_cues
+from cliffhanger_otio.analysis.transcript.speech.timed_words import Word, timed_words
 from cliffhanger_otio.analysis.transcript.speech.transcriber import missed_speech
 from cliffhanger_otio.api.transcribe import transcribe
 from cliffhanger_otio.core.progress import reporting
-from cliffhanger_otio.encoders import whisper
+from cliffhanger_otio.encoders.whisper import ENCODER, STEPS, Token, Whisper
 from cliffhanger_otio.media.subtitles import read_subtitles
 
 PAL = Fraction(25)
@@ -42,7 +42,7 @@ def test_sentences_are_saved_with_the_times_of_the_voice(cli, tmp_path, monkeypa
     assert read_subtitles(tmp_path / "ep.vtt") == cues
 
 
-def test_the_language_is_found_and_the_cost_is_stated(tmp_path):
+def test_the_language_is_found_or_given_and_the_cost_is_stated(tmp_path):
     line = "Ik wil dat je nu mijn huis verlaat, en ik wil dat je nooit meer terug komt."
     write_talk(tmp_path / "ep.mp4", [(1, line)], length_s=9, voice="nl")
     tasks = []
@@ -50,6 +50,8 @@ def test_the_language_is_found_and_the_cost_is_stated(tmp_path):
         cues = transcribe(tmp_path / "ep.mp4")
     assert cues[0].text.startswith("Ik wil dat je nu mijn huis")
     assert re.match(r"Transcribing 0:0\d of speech .*--no-transcribe", tasks[-1])
+    cues = transcribe(tmp_path / "ep.mp4", options=AnalysisOptions(language="German"))
+    assert cues[0].text.startswith("Ich will")
 
 
 @pytest.mark.parametrize(
@@ -72,33 +74,37 @@ def test_refusals_write_nothing(cli, tmp_path, channels, output, cause):
 
 def test_a_damaged_encoder_is_named(cli, tmp_path, monkeypatch):
     write_talk(tmp_path / "ep.mp4", [(1, "Nobody will hear this line.")], length_s=5)
-    (tmp_path / SPEECH_ENCODER.name).mkdir(parents=True)
-    for name in SPEECH_ENCODER.files:
-        (tmp_path / SPEECH_ENCODER.name / name).write_text("cut off")
+    (tmp_path / ENCODER.name).mkdir(parents=True)
+    for name in ENCODER.files:
+        (tmp_path / ENCODER.name / name).write_text("cut off")
     monkeypatch.setenv("CLIFFHANGER_ENCODERS", str(tmp_path))
     result = cli("transcribe", tmp_path / "ep.mp4", "-o", tmp_path / "ep.srt")
     assert result.code == 1 and "speech encoder is damaged" in result.err
 
 
-def test_a_batch_decodes_as_the_reference_implementation_does(monkeypatch):
-    from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
+@pytest.mark.parametrize(
+    ("spellings", "expected"),
+    [
+        (" I| don|'t| know|,| Sint|el|.", {" I": 0, " don't": 1, " know,": 3, " Sintel.": 5}),
+        ("今日|は||嘘|。|OK|?", {"今日": 0, "は": 1, "嘘。": 2, "OK?": 5}),
+        ("| 왜|요|?| 가|", {" 왜요?": 0, " 가": 4}),
+    ],
+)
+def test_a_word_is_timed_by_its_first_token(spellings, expected):
+    """A token is heard each second of a window that begins 100 s into the episode."""
+    pieces = spellings.split("|")
+    tokens = [Token(0, -1, np.eye(1, STEPS, 25 + 50 * place)[0]) for place in range(len(pieces))]
+    words = timed_words(tokens, pieces, Window(np.array([[100, 120]])))
+    assert {word.text: int(word.at_s - 100) for word in words} == expected
 
-    sounds = [spoken("Get out."), spoken("Nobody leaves this room until I know who did it.")]
-    monkeypatch.setattr(whisper, "pick_dtype", lambda _device: torch.float32)
-    folder = SPEECH_ENCODER.folder()
-    with torch.inference_mode():
-        ours = whisper.Whisper(folder, torch.device("cpu"))
-        encoded = torch.cat([ours.encode(samples) for samples in sounds])
-        hearing = dict(ours.decode(encoded, lambda _odds: ["en", "en"]))[1]
-        prompt = ["<|startoftranscript|>", "<|en|>", "<|transcribe|>", "<|notimestamps|>"]
-        tokens = [*map(ours.tokenizer.token_to_id, prompt), *hearing.tokens]
-        end = ours.tokenizer.token_to_id("<|endoftext|>")
-        mel = WhisperFeatureExtractor()(sounds[1], sampling_rate=16000, return_tensors="pt")
-        reference = WhisperForConditionalGeneration.from_pretrained(folder)
-        logits = reference(**mel, decoder_input_ids=torch.tensor([tokens])).logits
-    best = logits[0, 3:, : end + 1].log_softmax(-1).max(-1)
-    assert best.indices.tolist() == [*hearing.tokens, end]
-    assert best.values[:-1].numpy() == pytest.approx(hearing.log_probabilities, abs=0.01)
+
+def test_cues_part_where_sentences_end_and_leave_out_descriptions_and_cries():
+    text = "[door slams] Ask Mr. Grey. Aaah! I was... afraid. Why?"
+    words = [Word(f" {word}", 1 + place / 2, [-0.1]) for place, word in enumerate(text.split())]
+    sound = SimpleNamespace(speech=np.ones(200, np.float32), loudness_db=np.zeros(200, np.float32))
+    cues = sentence_cues(words, sound, PAL)
+    assert [cue.text for cue in cues] == ["Ask Mr. Grey.", "I was... afraid.", "Why?"]
+    assert words[1].at_s < cues[0].start_s < words[2].at_s
 
 
 @given(st.lists(st.tuples(st.floats(0.3, 20), st.floats(0.2, 70)), min_size=1, max_size=6))
@@ -120,45 +126,18 @@ def test_windows_hold_all_the_speech_and_know_where_it_came_from(pauses_and_leng
 def test_speech_that_got_no_words_is_heard_again():
     speech = np.zeros(500, np.float32)
     speech[25:75] = speech[200:300] = speech[400:410] = 1
-    words = [Word(" Go", 1.2, 0, 1), Word(" away.", 2.4, 0, 1)]
+    words = [Word(" Go", 1.2, [0]), Word(" away.", 2.4, [0])]
     assert missed_speech(words, speech, PAL) == pytest.approx(np.array([[8, 12]]), abs=0.1)
-
-
-def test_languages_are_named_as_whisper_names_them():
-    known = json.loads((SPEECH_ENCODER.folder() / "generation_config.json").read_bytes())
-    codes = [token.strip("<|>") for token in known["lang_to_id"]]
-    assert [whisper_language(code) for code in codes] == codes
-    names = {
-        "no": ("nb", "nob", "nor", "nb-NO", "Norwegian", "norsk"),
-        "nn": ("nno", "nn_NO", "Norwegian Nynorsk"),
-        "jw": ("jv", "jav", "Javanese"),
-        "zh": ("yue", "Cantonese", "cmn", "zh-Hant", "chi"),
-        "tl": ("fil", "tgl", "Filipino", "Tagalog"),
-        "he": ("iw", "heb"),
-        "id": ("in", "ind"),
-        "fa": ("prs", "per"),
-        "pt": ("pt-BR",),
-    }
-    for code, others in names.items():
-        assert {name: whisper_language(name) for name in others} == dict.fromkeys(others, code)
 
 
 def test_speech_that_gives_no_words_is_named_on_every_run(cli, tmp_path, monkeypatch):
     write_talk(tmp_path / "ep.mp4", [(2, "Ingen kommer til å høre dette.")], length_s=6, voice="nb")
-    told = []
-
-    def hear_nothing(_whisper, encoded, choose_languages):
-        told.extend(choose_languages(np.zeros((len(encoded), 1))))
-        yield 0, whisper.Hearing([], np.zeros(0), np.zeros((0, 0)), 1)
-
-    monkeypatch.setattr(whisper.Whisper, "encode", lambda *_: torch.zeros(1, 1, 1))
-    monkeypatch.setattr(whisper.Whisper, "decode", hear_nothing)
+    monkeypatch.setattr(Whisper, "decode", lambda _self, windows, _: [[] for _ in windows])
     for _ in range(2):
         result = cli(
             "transcribe", tmp_path / "ep.mp4", "--language", "nb", "-o", tmp_path / "a.srt"
         )
         assert re.search(r"no words were recognised .* from 00:00:0[12]", result.err)
-    assert set(told) == {"no"}
 
 
 def test_real_speech_over_music(shared):

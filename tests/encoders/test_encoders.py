@@ -17,7 +17,6 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 import cliffhanger_otio
-from cliffhanger_otio.analysis.transcript.speech.recognise import SPEECH_ENCODER
 from cliffhanger_otio.api import fetch as fetching
 from cliffhanger_otio.core.errors import ModelError
 from cliffhanger_otio.encoders import devices, hub, minilm, siglip, whisper
@@ -187,13 +186,8 @@ def read():
 
 
 def hear():
-    def listen():
-        network = whisper.Whisper(SPEECH_ENCODER.folder(), torch.device("cpu"))
-        with torch.inference_mode():
-            encoded = network.encode(np.zeros(16000, np.float32))
-            assert len(dict(network.decode(encoded, lambda _odds: ["en"]))) == 1
-
-    return listen
+    network = whisper.Whisper("cpu")
+    return lambda: network.decode([np.zeros(16000, np.float32)], lambda _: None)
 
 
 @pytest.mark.parametrize("prepare", [see, read, hear])

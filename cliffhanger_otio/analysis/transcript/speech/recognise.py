@@ -2,29 +2,17 @@
 
 from ....core import cache
 from ....core.cues import Cue
-from ....core.errors import InputError
-from ....core.languages import exact_language_code
 from ....core.progress import log
-from ....encoders.hub import Encoder
+from ....encoders.whisper import ENCODER, Whisper, whisper_language
 from ....media.source import Source
 from ...episode import AnalysisOptions, Sound
 from ...sound.notices import name_ranges
 from ...sound.utterances import unheard_speech, utterances
 from ..stored_cues import cues_from_arrays, cues_to_arrays
+from .transcriber import transcribe_speech
 
-SPEECH_ENCODER = Encoder(
-    "openai/whisper-small",
-    (
-        *("config.json", "generation_config.json", "preprocessor_config.json"),
-        *("tokenizer.json", "model.safetensors"),
-    ),
-    megabytes=970,
-)
-
-_VERSION = 2
+_VERSION = 3
 _LEAST_UNHEARD_S = 2
-# Whisper's own spellings, and the languages under which it learnt Cantonese and Swiss German.
-_WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "yue": "zh", "gsw": "de"}
 
 
 def recognise(source: Source, sound: Sound, options: AnalysisOptions) -> tuple[Cue, ...]:
@@ -36,35 +24,18 @@ def recognise(source: Source, sound: Sound, options: AnalysisOptions) -> tuple[C
         return ()
     identity = cache.file_identity(source.path)
 
-    def listen() -> cache.Arrays:
-        from .transcriber import listen
-
-        folder = SPEECH_ENCODER.folder()
-        cues = listen(source, sound, folder, language=language, device=options.device)
+    def transcribe() -> cache.Arrays:
+        cues = transcribe_speech(source, sound, Whisper(options.device, language))
         cache.check_unchanged(source.path, identity)
         return cues_to_arrays(cues)
 
     heard = identity, source.dialogue_tracks, source.dialogue_channels, spoken.tolist()
-    key = cache.digest(_VERSION, SPEECH_ENCODER.identity, language, heard)
-    cues = cues_from_arrays(cache.cached("speech", key, listen))
+    key = cache.digest(_VERSION, ENCODER.identity, language, heard)
+    cues = cues_from_arrays(cache.cached("speech", key, transcribe))
     if cues:
         log.info("%s: dialogue from speech recognition.", source.path.name)
     _warn_of_lost_words(source, sound, cues)
     return cues
-
-
-def whisper_language(name: str) -> str:
-    code = exact_language_code(name)
-    if code is None:
-        raise unknown_language(name)
-    return _WHISPER_CODES.get(code, code)
-
-
-def unknown_language(name: str) -> InputError:
-    return InputError(
-        f"Speech recognition does not know the language {name}. "
-        "Give subtitles with --subtitles, or use --no-transcribe."
-    )
 
 
 def _warn_of_lost_words(source: Source, sound: Sound, cues: tuple[Cue, ...]) -> None:

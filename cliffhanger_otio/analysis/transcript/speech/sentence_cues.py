@@ -3,12 +3,15 @@
 import re
 from fractions import Fraction
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
 from ....core.cues import Cue
+from ....core.sentences import ends_sentence
 from ....core.spans import moving_mean
 from ....core.timecode import to_frames, to_seconds
+from ....core.words import plain_words
 from ....media.subtitles.dialogue import spoken_cues
 from ....media.subtitles.document import Caption
 from ...episode import Sound
@@ -18,6 +21,7 @@ _LONGEST_PAUSE_S, _LONGEST_SENTENCE_S = 2.0, 10.0
 _LEAST_LEAD_S, _MOST_LEAD_S = 0.15, 0.6
 _LEAST_TAIL_S, _MOST_TAIL_S = 0.25, 1.3
 _VOICED = 0.25
+_DESCRIPTION_ENDS = ("]", ")", "♪")
 # The fainter the voice, the surer Whisper must be: a token's mean log probability at each.
 _VOICE_PROBABILITIES, _SURENESS_NEEDED = (0.1, 0.25, 0.8), (0, -0.5, -1.2)
 _NOISES = re.compile(
@@ -46,7 +50,8 @@ def sentence_cues(words: list[Word], sound: Sound, rate: Fraction) -> tuple[Cue,
 def _sentences(words: list[Word]) -> list[list[Word]]:
     sentences = [words[:1]] if words else []
     for before, word in pairwise(words):
-        if before.ends_sentence or word.at_s - before.at_s > _LONGEST_PAUSE_S:
+        closed = ends_sentence(before.text, word.text) or before.text.endswith(_DESCRIPTION_ENDS)
+        if closed or word.at_s - before.at_s > _LONGEST_PAUSE_S:
             sentences.append([])
         sentences[-1].append(word)
     return sentences
@@ -66,8 +71,8 @@ def _within_length(sentence: list[Word]) -> list[list[Word]]:
 
 
 def _credible(sentence: list[Word], voice: float) -> bool:
-    sureness = sum(w.log_probability for w in sentence) / sum(w.tokens for w in sentence)
-    spelled = re.findall(r"\w+", "".join(word.text for word in sentence).casefold())
+    sureness = fmean(value for word in sentence for value in word.log_probabilities)
+    spelled = plain_words("".join(word.text for word in sentence))
     needed = float(np.interp(voice, _VOICE_PROBABILITIES, _SURENESS_NEEDED))
     return sureness > needed and not all(map(_NOISES.fullmatch, spelled))
 
