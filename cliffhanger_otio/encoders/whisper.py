@@ -99,7 +99,8 @@ class Whisper:
     def _decode(self, encoded: "Tensor", advance: Advance) -> list[list[Token]]:
         import torch
 
-        settings, cache = self._settings, None
+        settings = self._settings
+        cache: Any = None
 
         def step(ids: list[int]) -> tuple["Tensor", Floats]:
             nonlocal cache
