@@ -13,22 +13,16 @@ import numpy as np
 import pandas as pd
 
 from cliffhanger_otio.cli.evaluate import show
-from cliffhanger_otio.scoring.streams import (
-    DIALOGUE_CLIPS,
-    DIALOGUE_SHOTS,
-    PICTURE_CLIPS,
-    PICTURE_SHOTS,
-)
 from cliffhanger_otio.scoring.units import Units, clip_spans
 from cliffhanger_otio.training.evaluation import evaluate_season
 from cliffhanger_otio.training.examples import Example
 
 RATE = 25.0
 FEATURES = {
-    PICTURE_CLIPS: ("visual_clips/rgbfeatures", "clip"),
-    DIALOGUE_CLIPS: ("textual_clips", "clip"),
-    PICTURE_SHOTS: ("visual_shots/rgbfeatures", "shot"),
-    DIALOGUE_SHOTS: ("textual_shots", "shot"),
+    "picture_clips": ("visual_clips/rgbfeatures", "clip"),
+    "dialogue_clips": ("textual_clips", "clip"),
+    "picture_shots": ("visual_shots/rgbfeatures", "shot"),
+    "dialogue_shots": ("textual_shots", "shot"),
 }
 
 
@@ -57,7 +51,7 @@ def read_episode(folder: Path, name: str, frames: pd.DataFrame) -> Example:
         body = body & ~np.isnan(units.to_frames(np.zeros(len(units.spans), np.float32), count))
         inputs[stream] = units
     picked = frames["is_in_preview"].to_numpy(dtype=bool) & body
-    return Example(picked=picked, body=body, inputs=inputs, rate=RATE)
+    return Example(picked=picked, body=body, units=inputs, rate=RATE)
 
 
 @click.command(help=__doc__)

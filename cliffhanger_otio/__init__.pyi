@@ -3,13 +3,13 @@ from .api.batch.run import batch as batch
 from .api.batch.season import Season as Season
 from .api.demo import make_demo_episode as make_demo_episode
 from .api.draft import draft as draft
+from .api.evaluate import evaluate as evaluate
 from .api.fetch import fetch as fetch
 from .api.find import Hit as Hit
 from .api.find import find as find
 from .api.label import Tracing as Tracing
 from .api.label import label as label
 from .api.learn import Learnt as Learnt
-from .api.learn import evaluate as evaluate
 from .api.learn import learn as learn
 from .api.learn_genres import learn_genres as learn_genres
 from .api.rank import rank as rank

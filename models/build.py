@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 from corpus import read_show
-from recipe import SHOWS, Source, train
+from recipe import SHOWS, TRAINED, Source, train
 
 from cliffhanger_otio.scoring.model import BUILT_IN, save_model
 from cliffhanger_otio.training.examples import prepare
@@ -15,7 +15,7 @@ from cliffhanger_otio.training.examples import prepare
 @click.option("-o", "--output", type=click.Path(path_type=Path), default=BUILT_IN)
 def main(folder: Path, output: Path) -> None:
     shows = [read_show(folder, name) for name in SHOWS]
-    save_model(train([Source(prepare([*s.development, *s.test])) for s in shows]), output)
+    save_model(train([Source(prepare([*s.development, *s.test], TRAINED)) for s in shows]), output)
 
 
 if __name__ == "__main__":

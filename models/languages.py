@@ -7,13 +7,13 @@ from scipy.stats import spearmanr
 
 from cliffhanger_otio.analysis.analyse import analyse
 from cliffhanger_otio.scoring.model import load_model
-from cliffhanger_otio.scoring.score import score
-from cliffhanger_otio.scoring.streams import SENTENCES
+from cliffhanger_otio.scoring.scores import score
+from cliffhanger_otio.scoring.streams.sentences import SENTENCES
 
 
 def sentence_scores(path: str) -> np.ndarray:
     """For each frame, and 0 where nobody speaks. Position is left out: it would always agree."""
-    return score(analyse(path), load_model()).streams[SENTENCES]
+    return score(analyse(path), load_model()).streams[SENTENCES.name]
 
 
 def main(original: str, *translations: str) -> None:

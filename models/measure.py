@@ -15,11 +15,13 @@ from corpus import Show, read_show
 from recipe import LINEAR_GAIN, NETWORK_GAIN, SHOWS, Source, train
 
 from cliffhanger_otio.core.spans import Floats
-from cliffhanger_otio.scoring.model import Model
-from cliffhanger_otio.scoring.score import score
-from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, SENTENCES
-from cliffhanger_otio.training.comparison import fused_scores
-from cliffhanger_otio.training.default_recipe import Lesson, learn_default
+from cliffhanger_otio.scoring.model import Model, load_model
+from cliffhanger_otio.scoring.scores import score
+from cliffhanger_otio.scoring.streams.exchanges import EXCHANGES
+from cliffhanger_otio.scoring.streams.paper import PAPER_STREAMS
+from cliffhanger_otio.scoring.streams.position import POSITION
+from cliffhanger_otio.scoring.streams.sentences import SENTENCES
+from cliffhanger_otio.training.default_recipe import ScoredExample, learn_default, streams_to_learn
 from cliffhanger_otio.training.examples import Example, folds, prepare
 from cliffhanger_otio.training.metrics import bootstrap
 from cliffhanger_otio.training.paper_recipe import learn_paper
@@ -28,6 +30,7 @@ SCORED = ("doctor-who", "survivor", "films")
 PAPER_SPLIT = {"doctor-who": (60, 27), "survivor": (60, 30), "films": (8, 6)}
 """How many episodes the comparison with the paper's recipe learns from, and is tested on."""
 DRAWS = 3
+LEARNT = streams_to_learn(load_model())
 
 Figures = Sequence[Sequence[float]]
 """For each scored show, a figure for each episode."""
@@ -45,11 +48,11 @@ class Subject:
 
     @cached_property
     def development(self) -> list[Example]:
-        return prepare(self.show.development)
+        return prepare(self.show.development, LEARNT)
 
     @cached_property
     def test(self) -> list[Example]:
-        return prepare(self.show.test)
+        return prepare(self.show.test, LEARNT)
 
     @cached_property
     def source(self) -> Source:
@@ -61,14 +64,14 @@ class Subject:
         return train([subject(self.folder, name).source for name in SHOWS if name not in kin])
 
     @cached_property
-    def lessons(self) -> list[Lesson]:
-        return [Lesson.of(example, self.unaware, seed=0) for example in self.development]
+    def scored(self) -> list[ScoredExample]:
+        return [ScoredExample.of(example, self.unaware, seed=0) for example in self.development]
 
     def learnt(self, rows: Iterable[int]) -> Model:
-        return learn_default([self.lessons[row] for row in rows], self.unaware)
+        return learn_default([self.scored[row] for row in rows], self.unaware)
 
     def recalls(self, model: Model) -> list[float]:
-        return [example.recall(fused_scores(model, example)) for example in self.test]
+        return [example.recall(example.fused(model)) for example in self.test]
 
 
 subject = cache(Subject)
@@ -91,7 +94,7 @@ def without(model: Model, term: str) -> Model:
 
 def built_in(subjects: Sequence[Subject]) -> None:
     """Through `score`, the call that `rank` makes."""
-    for label, term in (("Built-in", ""), ("Built-in, position taken out", POSITION)):
+    for label, term in (("Built-in", ""), ("Built-in, position taken out", POSITION.name)):
         scored = []
         for s in subjects:
             model = without(s.unaware, term)
@@ -104,24 +107,24 @@ def ablations(subjects: Sequence[Subject]) -> None:
     def only(model: Model, gain: float, **removed: object) -> Model:
         """What remains is brought up to full strength, lest position take the other's say."""
         streams = dict(model.streams)
-        for name in (SENTENCES, EXCHANGES):
+        for name in (SENTENCES.name, EXCHANGES.name):
             streams[name] = replace(streams[name], **removed).scaled(1 / gain)
         return replace(model, streams=streams)
 
     changes: dict[str, Callable[[Model], Model]] = {
         "Built-in": lambda model: model,
-        "Without position": lambda model: without(model, POSITION),
-        "Without exchanges": lambda model: without(model, EXCHANGES),
-        "Position alone": lambda model: replace(model, weights={POSITION: 1.0}),
+        "Without position": lambda model: without(model, POSITION.name),
+        "Without exchanges": lambda model: without(model, EXCHANGES.name),
+        "Position alone": lambda model: replace(model, weights={POSITION.name: 1.0}),
         "Without the transformers": lambda model: only(model, LINEAR_GAIN, network={}),
         "Without the linear paths": lambda model: only(model, NETWORK_GAIN, weight=None),
     }
     for label, change in changes.items():
         pairs = [(change(s.unaware), s.development) for s in subjects]
-        row(label, [[e.recall(fused_scores(m, e)) for e in examples] for m, examples in pairs])
+        row(label, [[e.recall(e.fused(m)) for e in examples] for m, examples in pairs])
     films = subjects[-1]
     model = train([subject(films.folder, name).source for name in SHOWS if name != films.name])
-    recall = bootstrap([e.recall(fused_scores(model, e)) for e in films.development])
+    recall = bootstrap([e.recall(e.fused(model)) for e in films.development])
     print(f"Films, with screenplays in training: {recall.mean:.3f}")
 
 
@@ -130,22 +133,22 @@ def learning(subjects: Sequence[Subject]) -> None:
     for count in (5, 10, 20, 60):
         after = []
         for s in subjects:
-            size = min(count, len(s.lessons))
-            starts = np.unique(np.linspace(0, len(s.lessons) - size, DRAWS).astype(int))
+            size = min(count, len(s.scored))
+            starts = np.unique(np.linspace(0, len(s.scored) - size, DRAWS).astype(int))
             after.append(np.mean([s.recalls(s.learnt(range(n, n + size))) for n in starts], axis=0))
         row(f"{count} episodes", after)
         row("… gain", [a - b for a, b in zip(after, before, strict=True)], "+")
-    models = [(s.learnt(range(len(s.lessons))), s.test) for s in subjects]
-    recall_rows("All", [[(e, fused_scores(model, e)) for e in test] for model, test in models])
+    models = [(s.learnt(range(len(s.scored))), s.test) for s in subjects]
+    recall_rows("All", [[(e, e.fused(model)) for e in test] for model, test in models])
 
 
 def cross_validation(subjects: Sequence[Subject]) -> None:
     scored = []
     for s in subjects:
-        fold_of = folds(len(s.lessons))
+        fold_of = folds(len(s.scored))
         models = [s.learnt(np.flatnonzero(fold_of != fold)) for fold in np.unique(fold_of)]
         pairs = zip(s.development, fold_of, strict=True)
-        scored.append([(example, fused_scores(models[fold], example)) for example, fold in pairs])
+        scored.append([(example, example.fused(models[fold])) for example, fold in pairs])
     recall_rows("Five folds", scored)
 
 
@@ -153,9 +156,9 @@ def paper_recipe(subjects: Sequence[Subject]) -> None:
     trials = []
     for s in subjects:
         known, tested = PAPER_SPLIT[s.name]
-        examples, part = prepare(s.show.development[:known], "paper"), known * 3 // 4
+        examples, part = prepare(s.show.development[:known], PAPER_STREAMS), known * 3 // 4
         model = learn_paper(examples[:part], examples[part:], epochs=50, seed=10)
-        trials.append((model, prepare(s.show.test[:tested], "paper")))
+        trials.append((model, prepare(s.show.test[:tested], PAPER_STREAMS)))
     _frame_rows("Paper", trials)
 
 
@@ -167,7 +170,7 @@ def default_recipe(subjects: Sequence[Subject]) -> None:
 
 
 def _frame_rows(label: str, trials: Sequence[tuple[Model, Sequence[Example]]]) -> None:
-    found = [[e.measure(fused_scores(m, e), m.threshold) for e in test] for m, test in trials]
+    found = [[e.measure(e.fused(m), m.threshold) for e in test] for m, test in trials]
     for name, measure in (("frame F1", "f1"), ("recall@10%", "recall_at_10")):
         row(f"{label}, {name}", [[figures[measure] for figures in show] for show in found])
 

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from cliffhanger_otio.scoring.footage_units import POSITION_WAVES
 from cliffhanger_otio.scoring.fusion import WORDLESS, WORDLESS_PRIOR
 from cliffhanger_otio.scoring.model import Model
 from cliffhanger_otio.scoring.network import StreamTransformer, to_arrays
-from cliffhanger_otio.scoring.streams import EXCHANGES, POSITION, PRIOR, SENTENCES, Stream
+from cliffhanger_otio.scoring.scorer import Scorer
+from cliffhanger_otio.scoring.streams.exchanges import EXCHANGES
+from cliffhanger_otio.scoring.streams.position import POSITION, POSITION_WAVES
+from cliffhanger_otio.scoring.streams.sentences import SENTENCES
 from cliffhanger_otio.training.descent import descent, focal_loss, seeded
 from cliffhanger_otio.training.discriminant import (
     Evidence,
@@ -24,11 +26,11 @@ from cliffhanger_otio.training.discriminant import (
 from cliffhanger_otio.training.examples import Example
 
 SHOWS = ("doctor-who", "survivor", "films", "screenplays")
+TRAINED = (SENTENCES, EXCHANGES)
 WEIGHTS = {
-    SENTENCES: 0.9,
-    EXCHANGES: 0.25,
-    POSITION: 0.3,
-    PRIOR: 0.15,
+    SENTENCES.name: 0.9,
+    EXCHANGES.name: 0.25,
+    POSITION.name: 0.3,
     WORDLESS: 0.7,
     WORDLESS_PRIOR: 0.65,
 }
@@ -49,9 +51,9 @@ class Source:
             name: [
                 found
                 for each in self.examples
-                if (found := gather_evidence(each.inputs[name], each.picked, each.body, seed=0))
+                if (found := gather_evidence(each.units[name], each.picked, each.body, seed=0))
             ]
-            for name in (SENTENCES, EXCHANGES)
+            for name in (stream.name for stream in TRAINED)
         }
 
     @cached_property
@@ -60,19 +62,18 @@ class Source:
 
 
 def train(sources: Sequence[Source]) -> Model:
-    streams = {name: _dialogue_stream(sources, name) for name in (SENTENCES, EXCHANGES)}
-    streams[PRIOR] = Stream(weight=np.array([1.25], dtype=np.float32))
-    streams[POSITION] = Stream(weight=np.eye(POSITION_WAVES, dtype=np.float32)[0])
-    return Model(streams=streams, weights=WEIGHTS, threshold=THRESHOLD)
+    streams = {stream.name: _dialogue_scorer(sources, stream.name) for stream in TRAINED}
+    streams[POSITION.name] = Scorer(weight=np.eye(POSITION_WAVES, dtype=np.float32)[0])
+    return Model(streams=streams, weights=WEIGHTS, threshold=THRESHOLD).with_untrained()
 
 
-def _dialogue_stream(sources: Sequence[Source], name: str) -> Stream:
+def _dialogue_scorer(sources: Sequence[Source], name: str) -> Scorer:
     spread = np.mean([source.spread[name] for source in sources], axis=0)
     lift = np.mean([mean_lift(source.evidence[name]) for source in sources], axis=0)
-    embedded = sources[0].examples[0].inputs[name].embedded
+    embedded = sources[0].examples[0].units[name].embedded
     [weight] = solve(spread, lift[None], embedded=embedded)
-    network = Stream(network=_transformer(sources, name), window=WINDOW)
-    scores = np.concatenate([network(e.inputs[name]) for s in sources for e in s.examples[::20]])
+    network = Scorer(network=_transformer(sources, name), window=WINDOW)
+    scores = np.concatenate([network(e.units[name]) for s in sources for e in s.examples[::20]])
     network = network.scaled(NETWORK_GAIN / scores.std(), shift=-scores.mean())
     return replace(network, weight=weight * np.float32(LINEAR_GAIN))
 
@@ -81,7 +82,7 @@ def _transformer(sources: Sequence[Source], name: str) -> dict[str, np.ndarray]:
     """Trained on short windows, so that its position code tells order and not place."""
     random = np.random.default_rng(0)
     shows = [
-        [(e.inputs[name].features, *targets(e.inputs[name], e.picked, e.body)) for e in s.examples]
+        [(e.units[name].features, *targets(e.units[name], e.picked, e.body)) for e in s.examples]
         for s in sources
     ]
     picks = [[(each, row) for each in show for row in np.flatnonzero(each[1])] for show in shows]

@@ -1,28 +1,27 @@
 """Each shot's genre, as a distribution, from its picture and its sound."""
 
-import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
+from ..core.cache import Arrays
 from ..core.errors import ModelError
-from ..core.files import check_input, write_atomically
 from ..core.spans import Floats, runs
 from ..core.timecode import Span
+from ..core.weights_file import Header, WeightsFormat
+from ..encoders.pins import first_identity
 from ..encoders.siglip import ENCODER
 from .episode import Footage, Sound
 from .picture.concepts import QUESTIONS, answers
 
 GENRES = tuple(QUESTIONS["genre"])
+FORMAT = WeightsFormat(
+    "cliffhanger-genres", 2, "not a genre model. Make one with `cliffhanger learn-genres`."
+)
 
-_FORMAT, _VERSION = "cliffhanger-genres", 1
-_MAX_BYTES = 100_000_000
 _SHORTEST_SEGMENT, _LONGEST_SEGMENT = 12, 250
 _PICTURE_ARRAYS = {"hidden.weight", "hidden.bias", "output.weight", "output.bias"}
 
@@ -31,7 +30,7 @@ _PICTURE_ARRAYS = {"hidden.weight", "hidden.bias", "output.weight", "output.bias
 class GenreModel:
     """The trained classifiers, as plain arrays. Silent trailers leave out those for sound."""
 
-    arrays: Mapping[str, NDArray[Any]]
+    arrays: Arrays
 
     @property
     def hears(self) -> bool:
@@ -88,24 +87,22 @@ def sound_segments(sound: Sound) -> tuple[list[Span], Floats]:
 
 
 def save_genre_model(model: GenreModel, path: Path) -> None:
-    header = {"format": _FORMAT, "version": _VERSION, "encoder": ENCODER.name, "genres": GENRES}
-    write_atomically(path, save(dict(model.arrays), {"cliffhanger": json.dumps(header)}))
+    FORMAT.write(path, {"encoder": ENCODER.identity}, model.arrays)
 
 
 def load_genre_model(path: Path) -> GenreModel:
-    check_input(path, max_bytes=_MAX_BYTES)
-    wrong = ModelError(f"{path}: not a genre model. Make one with `cliffhanger learn-genres`.")
-    try:
-        with safe_open(path, "np") as file:
-            header = json.loads((file.metadata() or {})["cliffhanger"])
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        is_ours, version = header["format"] == _FORMAT, header["version"]
-    except (SafetensorError, KeyError, ValueError, TypeError) as error:
-        raise wrong from error
-    if is_ours and version != _VERSION:
-        raise ModelError(f"{path}: made by a newer cliffhanger. Upgrade to open it.")
-    if not is_ours or not arrays.keys() >= _PICTURE_ARRAYS:
-        raise wrong
+    return FORMAT.read(path, _assemble)
+
+
+def _assemble(header: Header, arrays: Arrays) -> GenreModel:
+    if not arrays.keys() >= _PICTURE_ARRAYS:
+        raise ModelError(FORMAT.refusal)
+    encoder = first_identity(header["encoder"]) if header["version"] == 1 else header["encoder"]
+    if encoder != ENCODER.identity:
+        raise ModelError(
+            f"was trained on the encoder {encoder}, not {ENCODER.identity}. "
+            "Use the cliffhanger that made it, or learn it again."
+        )
     return GenreModel(arrays)
 
 

@@ -25,8 +25,7 @@ from ..media.folders.companions import find_episodes
 from ..media.folders.names import episode_order, on_each_side, subtitle_tags, tagged_language
 from ..media.subtitles.choice import spoken_language, subtitle_file
 from ..scoring.model import load_model
-from ..scoring.score import score
-from ..scoring.scores import Scores
+from ..scoring.scores import Scores, score
 from .checking import checked_ranking
 
 Paths = PathLike | Iterable[PathLike]

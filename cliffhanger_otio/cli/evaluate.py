@@ -40,7 +40,7 @@ def command(*, folder: Path, as_json: bool, **settings: Any) -> None:
 
     FOLDER is as for `learn`.
     """
-    from ..api.learn import evaluate
+    from ..api.evaluate import evaluate
 
     show(evaluate(folder, **settings), as_json=as_json)
 

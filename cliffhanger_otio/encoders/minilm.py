@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,8 @@ def meanings(texts: Sequence[str], *, device: str = "auto") -> Floats:
 def _encode(texts: Sequence[str], device: str) -> NDArray[np.float16]:
     import torch
 
-    tokenizer, network = _load(device)
-    tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
+    network = _load(device)
+    tokens = network.tokenizer(texts, truncation=True)["input_ids"]
     vectors = np.empty((len(texts), len(LAYERS), WIDTH), dtype=np.float16)
     shortest_first = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
     with torch.inference_mode(), task("Reading the dialogue", sum(map(len, tokens))) as advance:
@@ -58,21 +59,38 @@ def _encode(texts: Sequence[str], device: str) -> NDArray[np.float16]:
             for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
                 with turn_on(network.device):
                     ids = torch.tensor([tokens[row] for row in batch], device=network.device)
-                    states = network(ids, output_hidden_states=True).hidden_states
+                    states = network[0]({"input_ids": ids})["all_layer_embeddings"]
                     means = [states[layer].float().mean(dim=1) for layer in LAYERS]
                     vectors[batch] = torch.stack(means, dim=1).cpu().numpy()
                 advance(length * len(batch))
     return vectors
 
 
-@cache
-def _load(device_name: str) -> tuple[Any, Any]:
-    from tokenizers import Tokenizer
-    from transformers import BertModel
+class _Modules:
+    """Builds the encoder from its three pinned files, without the hub's other settings."""
 
+    @staticmethod
+    def from_pretrained(folder: Path, *, dtype: Any, local_files_only: bool) -> Any:
+        from sentence_transformers import SentenceTransformer
+        from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+        from transformers import PreTrainedConfig
+
+        # Otherwise a BERT is given BERT's tokenizer, and tokenizer.json is parsed twice.
+        tokenizer = {
+            "config": PreTrainedConfig.from_dict({"processor_class": "TokenizersBackend"}),
+            "added_tokens_decoder": {},
+        }
+        transformer = Transformer(
+            str(folder),
+            model_kwargs={"dtype": dtype, "local_files_only": local_files_only},
+            config_kwargs={"output_hidden_states": True},
+            processor_kwargs=tokenizer,
+            max_seq_length=_MAX_TOKENS,
+        )
+        return SentenceTransformer(modules=[transformer, Pooling(WIDTH)], device="cpu")
+
+
+@cache
+def _load(device_name: str) -> Any:
     device = pick_device(device_name)
-    network = ENCODER.load(BertModel, device, pick_dtype(device))
-    tokenizer = Tokenizer.from_file(str(ENCODER.folder() / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
-    return tokenizer, network
+    return ENCODER.load(_Modules, device, pick_dtype(device))

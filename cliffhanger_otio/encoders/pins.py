@@ -11,6 +11,19 @@ class Pin:
     checksums: Mapping[str, str]
 
 
+_FIRST_REVISIONS = {
+    "google/siglip2-base-patch16-224": "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+}
+
+
+def first_identity(name: str) -> str:
+    """What a model file of format 1 means by an encoder's bare name, whatever is pinned now."""
+    return f"{name}@{_FIRST_REVISIONS.get(name, 'unknown')}"
+
+
 PINS = {
     "google/siglip2-base-patch16-224": Pin(
         "picture",

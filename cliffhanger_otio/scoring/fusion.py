@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..core.spans import Floats
-from .streams import EXCHANGES, PRIOR
+from ..core.spans import Floats, Mask
+from .model import Model
+from .streams import STREAMS
+from .streams.prior import PRIOR
 
 WORDLESS, WORDLESS_PRIOR = "wordless", "wordless_prior"
 """Terms that apply only where nobody speaks: a handicap, and a greater say for the picture."""
@@ -17,26 +19,40 @@ _TALKATIVE_SHARE = 0.2
 _CENTRE = 1.0
 
 
+def fuse(model: Model, streams: Frames) -> tuple[Floats, Frames]:
+    """The fused score of each frame, and each stream's own, in 0..1."""
+    if model.recipe == "paper":
+        chances = {name: sigmoid(logits) for name, logits in streams.items()}
+        return mean_fusion(chances), chances
+    chances = {name: np.nan_to_num(readable(scores)) for name, scores in streams.items()}
+    total = weighted_sum(terms(streams), model.with_untrained().weights)
+    return np.asarray(readable(total) * has_evidence(streams), dtype=np.float32), chances
+
+
 def terms(streams: Frames) -> Frames:
     """What the default recipe weighs. A stream says 0, its mean, where it has nothing to read."""
     found = {name: np.nan_to_num(scores) for name, scores in streams.items()}
-    if PRIOR in streams:
-        wordless = np.isnan(streams[EXCHANGES]) if EXCHANGES in streams else np.True_
+    if (prior := found.get(PRIOR.name)) is not None:
+        wordless = ~_spoken(streams)
         # The less anyone speaks, the less it counts against a moment that nobody does.
         talkative = min(1.0, float(1 - wordless.mean()) / _TALKATIVE_SHARE)
-        found[WORDLESS] = np.full_like(found[PRIOR], -talkative) * wordless
-        found[WORDLESS_PRIOR] = found[PRIOR] * wordless
+        found[WORDLESS] = np.full_like(prior, -talkative) * wordless
+        found[WORDLESS_PRIOR] = prior * wordless
     return found
 
 
-def has_evidence(streams: Frames) -> np.ndarray:
+def has_evidence(streams: Frames) -> Mask:
     """False between the lines of subtitles that have no video."""
-    return ~np.isnan(streams[PRIOR if PRIOR in streams else EXCHANGES])
+    return ~np.isnan(streams[PRIOR.name]) if PRIOR.name in streams else _spoken(streams)
 
 
-def weighted_fusion(streams: Frames, weights: Mapping[str, float]) -> Floats:
-    total = sum(weights.get(name, 0.0) * values for name, values in terms(streams).items())
-    return np.asarray(readable(np.asarray(total)) * has_evidence(streams), dtype=np.float32)
+def _spoken(streams: Frames) -> Mask:
+    marking = (name for name, stream in STREAMS["default"].items() if stream.marks_speech)
+    return np.asarray(np.any([~np.isnan(streams[n]) for n in marking if n in streams], axis=0))
+
+
+def weighted_sum(values: Frames, weights: Mapping[str, float]) -> Floats:
+    return np.asarray(sum(weights.get(n, 0.0) * each for n, each in values.items()), np.float32)
 
 
 def mean_fusion(chances: Frames) -> Floats:

@@ -1,9 +1,21 @@
 """What a model makes of an episode."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
+from ..analysis.episode import Episode
+from ..core.cache import Arrays, cached, digest
+from ..core.errors import ModelError
 from ..core.spans import Floats
+from ..core.weights_file import checksum
+from .fusion import Frames, fuse
+from .model import Model
+from .scorer import Scorer
+from .stream import Material, Stream
+from .streams import STREAMS
+from .units import span_means
+
+_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,3 +30,40 @@ class Scores:
     """The fused score of each of the episode's cues."""
     threshold: float
     """The fused score from which the model calls a frame a pick."""
+
+
+def score(episode: Episode, model: Model, *, device: str = "auto") -> Scores:
+    return fuse_streams(episode, model, run_streams(model, Material(episode, model.genres, device)))
+
+
+def run_streams(model: Model, material: Material, *, done: Container[str] = ()) -> Frames:
+    """The raw scores of each stream that can read `material`, but for those already `done`."""
+    known = STREAMS[model.recipe]
+    return {
+        name: _run(known[name], scorer, material, model.recipe)
+        for name, scorer in model.with_untrained().streams.items()
+        if name not in done and known[name].can_read(material)
+    }
+
+
+def fuse_streams(episode: Episode, model: Model, streams: Frames) -> Scores:
+    """`streams` may come from several calls of `run_streams`, in any process."""
+    if not streams:
+        raise ModelError(
+            f"{episode.path}: has nothing that this model reads ({', '.join(model.streams)}). "
+            "Use another model, or the built-in one."
+        )
+    fused, chances = fuse(model, streams)
+    cues = span_means(fused, episode.cue_spans).clip(0, 1)
+    return Scores(fused=fused, streams=chances, cues=cues, threshold=model.threshold)
+
+
+def _run(stream: Stream, scorer: Scorer, material: Material, recipe: str) -> Floats:
+    """Cached, so that asking again runs no network."""
+
+    def compute() -> Arrays:
+        return {"scores": scorer.by_frame(material.once(stream.units), material.episode.frames)}
+
+    weights = checksum({"window": scorer.window}, scorer.to_arrays())
+    key = digest(_VERSION, recipe, stream.key(material), weights)
+    return cached(f"stream-{stream.name}", key, compute)["scores"]

@@ -1,13 +1,16 @@
 """The stretches of an episode that a stream scores."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..analysis.episode import Episode
 from ..core.spans import Floats, Ints, Mask
 
 CLIP_FRAMES = 64
+TRACEABLE_WORDS = 4
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,6 +37,12 @@ class Units:
         return by_frame
 
 
+UnitsByStream = Mapping[str, Units]
+"""A stream that the episode has no data for is absent."""
+Division = Callable[[Episode], Ints]
+"""Into clips or shots."""
+
+
 def span_means(by_frame: NDArray[np.generic], spans: ArrayLike) -> Floats:
     """The mean of a value, or of a row of them, over each span."""
     starts, ends = np.asarray(spans, dtype=np.int64).reshape(-1, 2).T
@@ -45,6 +54,15 @@ def span_means(by_frame: NDArray[np.generic], spans: ArrayLike) -> Floats:
 def clip_spans(frames: int) -> Ints:
     starts = np.arange(0, frames, CLIP_FRAMES)
     return np.column_stack([starts, np.minimum(starts + CLIP_FRAMES, frames)])
+
+
+def clips(episode: Episode) -> Ints:
+    return clip_spans(episode.frames)
+
+
+def shots(episode: Episode) -> Ints:
+    assert episode.footage
+    return np.array(episode.footage.shot_spans)
 
 
 def standardised(columns: NDArray[np.generic], *, least_deviation: float = 0.05) -> Floats:

@@ -6,10 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..core.spans import Floats
-from ..scoring.model import Model
-from ..scoring.score import fuse, run_streams
-from .examples import Example
 from .metrics import CHANCE_RECALL, Interval, bootstrap
 
 FEWEST_TO_JUDGE = 5
@@ -58,9 +54,3 @@ class Comparison:
         if self.episodes < FEWEST_TO_JUDGE:
             return "too few"
         return "better" if interval.low > level else "worse" if interval.high < level else "unclear"
-
-
-def fused_scores(model: Model, example: Example) -> Floats:
-    """All alike if the model reads nothing that the episode has."""
-    streams = run_streams(model, example.inputs, example.frames)
-    return fuse(model, streams)[0] if streams else np.zeros(example.frames, dtype=np.float32)

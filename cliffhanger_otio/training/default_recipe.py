@@ -9,25 +9,31 @@ import numpy as np
 from ..analysis.genre import GenreModel
 from ..core.spans import Floats, Ints
 from ..scoring.fusion import WORDLESS, Frames
-from ..scoring.interest import KERNELS, PICKED_SHARE, fit_svm
 from ..scoring.model import Model
-from ..scoring.score import run_streams
-from ..scoring.streams import DEFAULT_STREAMS, INTEREST, PRIOR, SENTENCES, Stream
+from ..scoring.scorer import Scorer
+from ..scoring.stream import Stream
+from ..scoring.streams import STREAMS
+from ..scoring.streams.interest import INTEREST
+from ..scoring.svm import KERNELS, PICKED_SHARE, fit_svm
 from ..scoring.units import Units
 from .discriminant import Evidence, covariance, gather_evidence, mean_lift, solve
 from .examples import Example, folds
-from .fusion_weights import Belief, best_threshold, fit_weights, sample_frames
+from .fusion_weights import WeightPrior, best_threshold, fit_weights, sample_frames
 from .metrics import average_precision
 
-_LINEAR_STREAMS = tuple(name for name in DEFAULT_STREAMS if name not in (INTEREST, PRIOR))
 _OWN = "own "
 _BUILT_IN_SLOPE, _BUILT_IN_DOUBT, _OWN_DOUBT = 0.65, 0.15, 0.3
-_LEAST_SAY = 0.05
 _FEWEST_FOR_THRESHOLD = 3
 
 
+def streams_to_learn(start: Model) -> list[Stream]:
+    """Those of the starting model, and those that declare that `learn` adds them."""
+    had = start.with_untrained().streams
+    return [each for each in STREAMS["default"].values() if each.name in had or each.added_by_learn]
+
+
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class ScoredExample:
     """An example, with the work on it that every fold shares."""
 
     example: Example
@@ -36,23 +42,23 @@ class Lesson:
     evidence: Mapping[str, Evidence]
 
     @classmethod
-    def of(cls, example: Example, start: Model, *, seed: int) -> "Lesson":
+    def of(cls, example: Example, start: Model, *, seed: int) -> "ScoredExample":
         found = {
             name: gather_evidence(units, example.picked, example.body, seed=seed)
-            for name, units in example.inputs.items()
-            if name in _LINEAR_STREAMS
+            for name, units in example.units.items()
+            if STREAMS["default"][name].learnt_by == "discriminant"
         }
         evidence = {name: each for name, each in found.items() if each}
-        return cls(example, run_streams(start, example.inputs, example.frames), evidence)
+        return cls(example, example.run_streams(start), evidence)
 
 
 class _Fitted(NamedTuple):
-    whole: Stream
-    without_fold: Sequence[Stream]
+    whole: Scorer
+    without_fold: Sequence[Scorer]
 
 
 def learn_default(
-    lessons: Sequence[Lesson],
+    season: Sequence[ScoredExample],
     start: Model,
     *,
     genres: GenreModel | None = None,
@@ -60,75 +66,87 @@ def learn_default(
     seed: int = 0,
 ) -> Model:
     """Train each stream on the show, and give it as much say as it earns on held-out episodes."""
-    fold_of = folds(len(lessons))
-    found = {name: _fit_linear(lessons, fold_of, name) for name in _LINEAR_STREAMS}
-    found[INTEREST] = _fit_interest([lesson.example for lesson in lessons], fold_of, kernel, seed)
+    fold_of, examples = folds(len(season)), [each.example for each in season]
+    # A stand-in that the show never used stays out of the file, free to improve in later releases.
+    used = {name for example in examples for name in example.units}
+    start, learnt = start.with_untrained(used), streams_to_learn(start)
+    found = {
+        s.name: _fit_linear(season, fold_of, s.name)
+        for s in learnt
+        if s.learnt_by == "discriminant"
+    }
+    found |= {
+        s.name: _fit_svm(examples, fold_of, s.name, kernel, seed)
+        for s in learnt
+        if s.learnt_by == "svm"
+    }
     fitted = {name: each for name, each in found.items() if each}
 
     samples = []
-    for lesson, fold in zip(lessons, fold_of, strict=True):
-        example = lesson.example
+    for scored, example, fold in zip(season, examples, fold_of, strict=True):
         held_out = {
-            _OWN + name: units.to_frames(fitted[name].without_fold[fold](units), example.frames)
-            for name, units in example.inputs.items()
+            _OWN + name: fitted[name].without_fold[fold].by_frame(units, example.frames)
+            for name, units in example.units.items()
             if name in fitted
         }
-        samples.append(sample_frames(example, {**lesson.start, **held_out}))
-    beliefs = {n: Belief(_BUILT_IN_SLOPE * w, _BUILT_IN_DOUBT) for n, w in start.weights.items()}
-    beliefs[WORDLESS] = beliefs[WORDLESS]._replace(deviation=1.0, least=-np.inf)
-    beliefs |= {_OWN + name: Belief(0.0, _OWN_DOUBT) for name in fitted}
-    weights = fit_weights(samples, beliefs)
-    # However little they earn, subtitles alone and a silent film must still get a ranking.
-    for name in (SENTENCES, PRIOR):
-        weights[name] = max(weights[name], _LEAST_SAY - weights.get(_OWN + name, 0.0))
-    enough = len(lessons) >= _FEWEST_FOR_THRESHOLD
+        samples.append(sample_frames(example, {**scored.start, **held_out}))
+    priors = {
+        n: WeightPrior(_BUILT_IN_SLOPE * w, _BUILT_IN_DOUBT) for n, w in start.weights.items()
+    }
+    priors[WORDLESS] = priors[WORDLESS]._replace(deviation=1.0, least=-np.inf)
+    priors |= {_OWN + name: WeightPrior(0.0, _OWN_DOUBT) for name in fitted}
+    weights = fit_weights(samples, priors)
+    for name in start.streams:
+        least = STREAMS["default"][name].least_weight - weights.get(_OWN + name, 0.0)
+        weights[name] = max(weights.get(name, 0.0), least)
+    enough = len(season) >= _FEWEST_FOR_THRESHOLD
     threshold = best_threshold(samples, weights) if enough else start.threshold
 
-    streams = dict(start.streams)
+    scorers = dict(start.streams)
     for name, (own, _) in fitted.items():
         kept, gained = weights.get(name, 0.0), weights.pop(_OWN + name)
         weights[name] = kept + gained
-        streams[name] = _blend(streams[name], own, gained / (kept + gained)) if kept else own
+        scorers[name] = _blend(scorers[name], own, gained / (kept + gained)) if kept else own
     return Model(
-        streams={name: streams[name] for name in DEFAULT_STREAMS if name in streams},
+        streams={s.name: scorers[s.name] for s in learnt if s.name in scorers},
         weights=weights,
         threshold=threshold,
-        genres=genres if INTEREST in fitted else None,
+        genres=genres if INTEREST.name in fitted else None,
     )
 
 
-def _blend(start: Stream, own: Stream, own_share: float) -> Stream:
+def _blend(start: Scorer, own: Scorer, own_share: float) -> Scorer:
     kept = start.scaled(1 - own_share)
     assert kept.weight is not None and own.weight is not None
     return replace(kept, weight=kept.weight + own.weight * np.float32(own_share))
 
 
-def _fit_linear(lessons: Sequence[Lesson], fold_of: Ints, name: str) -> _Fitted | None:
-    rows = [row for row, lesson in enumerate(lessons) if name in lesson.evidence]
+def _fit_linear(season: Sequence[ScoredExample], fold_of: Ints, name: str) -> _Fitted | None:
+    rows = [row for row, scored in enumerate(season) if name in scored.evidence]
     if not rows:
         return None
-    evidence = [lessons[row].evidence[name] for row in rows]
+    evidence = [season[row].evidence[name] for row in rows]
     lifts = [mean_lift(evidence)]
     for fold in np.unique(fold_of):
         others = [each for each, row in zip(evidence, rows, strict=True) if fold_of[row] != fold]
         lifts.append(mean_lift(others) if others else np.zeros_like(lifts[0]))
-    embedded = lessons[rows[0]].example.inputs[name].embedded
+    embedded = season[rows[0]].example.units[name].embedded
     weights = solve(covariance(evidence), np.array(lifts), embedded=embedded)
-    return _Fitted(Stream(weight=weights[0]), [Stream(weight=weight) for weight in weights[1:]])
+    return _Fitted(Scorer(weight=weights[0]), [Scorer(weight=weight) for weight in weights[1:]])
 
 
-def _fit_interest(
-    examples: Sequence[Example], fold_of: Ints, kernel: str | None, seed: int
+def _fit_svm(
+    examples: Sequence[Example], fold_of: Ints, stream: str, kernel: str | None, seed: int
 ) -> _Fitted | None:
-    rows = [row for row, example in enumerate(examples) if INTEREST in example.inputs]
+    rows = [row for row, example in enumerate(examples) if stream in example.units]
     if not rows:
         return None
-    parts = [genres_and_shares(examples[row], examples[row].inputs[INTEREST]) for row in rows]
+    parts = [genres_and_shares(examples[row], examples[row].units[stream]) for row in rows]
     genres, shares = (np.concatenate(column) for column in zip(*parts, strict=True))
     fold_of_shot = np.repeat(fold_of[rows], [len(part[1]) for part in parts])
 
-    def fit(name: str, shots: np.ndarray) -> Stream:
-        return Stream(svm=fit_svm(genres[shots], shares[shots], KERNELS[name], seed=seed))
+    def fit(name: str, shots: np.ndarray) -> Scorer:
+        return Scorer(svm=fit_svm(genres[shots], shares[shots], KERNELS[name], seed=seed))
 
     def held_out_precision(name: str) -> float:
         held = fold_of_shot % 2 == 1

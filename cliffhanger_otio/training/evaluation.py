@@ -11,14 +11,15 @@ import numpy as np
 from ..analysis.genre import GenreModel
 from ..core.progress import task
 from ..core.spans import Floats
-from ..scoring.fusion import Frames, mean_fusion, readable
-from ..scoring.interest import PICKED_SHARE, fit_svm, kernel_of
+from ..scoring.fusion import Frames, fuse, mean_fusion, readable
 from ..scoring.model import Model
-from ..scoring.score import fuse, run_streams
-from ..scoring.streams import INTEREST, MAIN_STREAMS, PAPER_STREAMS, PICTURE_SHOTS, Stream
+from ..scoring.scorer import Scorer
+from ..scoring.streams import STREAMS, Recipe
+from ..scoring.streams.interest import INTEREST
+from ..scoring.svm import PICKED_SHARE, fit_svm, kernel_of
 from ..scoring.units import Units, clip_spans
 from . import paper_recipe
-from .default_recipe import Lesson, genres_and_shares, learn_default
+from .default_recipe import ScoredExample, genres_and_shares, learn_default
 from .examples import Example, split
 from .metrics import average_precision, average_precision_at_ten
 
@@ -73,14 +74,14 @@ def evaluate_season(
     Each seed turns the 60/20/20 split further round the season, so five test every episode.
     """
     examples = default.examples if default else published
-    lessons = [Lesson.of(each, default.start, seed=0) for each in examples] if default else []
+    season = [ScoredExample.of(each, default.start, seed=0) for each in examples] if default else []
     by_seed: dict[Row, list[dict[str, float]]] = defaultdict(list)
     numbers = tuple(range(10, 10 * seeds + 1, 10))
     with task("Evaluating", seeds) as advance:
         for index, seed in enumerate(numbers):
             turn = index / seeds
             if default:
-                results = [*_default_results(default, split(lessons, turn), seed)]
+                results = [*_default_results(default, split(season, turn), seed)]
             else:
                 results = [*_paper_results(split(published, turn), epochs, seed)]
             results += _random_results(split(examples, turn)[2], seed)
@@ -101,44 +102,48 @@ def evaluate_season(
 
 
 def _default_results(
-    recipe: DefaultRecipe, parts: tuple[list[Lesson], ...], seed: int
+    recipe: DefaultRecipe, parts: tuple[list[ScoredExample], ...], seed: int
 ) -> Iterator[Result]:
     known = [*parts[0], *parts[1]]
     model = learn_default(
         known, recipe.start, genres=recipe.genres, kernel=recipe.kernel, seed=seed
     )
-    key_frame_model = _key_frame_stream([lesson.example for lesson in known], model, seed)
-    for lesson in parts[2]:
-        example = lesson.example
-        streams = run_streams(model, example.inputs, example.frames)
+    key_frame_model = _key_frame_scorer([scored.example for scored in known], model, seed)
+    for scored in parts[2]:
+        example = scored.example
+        streams = example.run_streams(model)
         fused, chances = fuse(model, streams)
-        built_in, _ = fuse(recipe.start, lesson.start)
+        built_in, _ = fuse(recipe.start, scored.start)
         yield ("models", "learnt"), example.measure(fused, model.threshold)
         yield ("models", "built-in"), example.measure(built_in, recipe.start.threshold)
         # A threshold belongs to one fusion, so the others call as many frames as that one did.
         called = float(np.mean(fused[example.body] >= model.threshold))
         raw = {name: np.nan_to_num(scores, nan=-2) for name, scores in streams.items()}
-        fusions = {name: readable(mean) for name, mean in _fusions(raw, MAIN_STREAMS).items()}
+        fusions = {name: readable(mean) for name, mean in _fusions(raw, "default").items()}
         for kind, group in (("streams", chances), ("fusions", fusions)):
             for name, scores in group.items():
                 level = float(np.quantile(scores[example.body], 1 - called))
                 yield (kind, name), example.measure(scores, level)
-        if INTEREST in chances and example.key_frames:
-            shots, keys = example.inputs[PICTURE_SHOTS], example.key_frames
-            yield from _retrieval("shots, by genre", example, shots, shots.means(chances[INTEREST]))
+        if INTEREST.name in chances and example.key_frames:
+            shots, keys = example.units[INTEREST.name], example.key_frames
+            yield from _retrieval(
+                "shots, by genre", example, shots, shots.means(chances[INTEREST.name])
+            )
             yield from _retrieval("key frames, by genre", example, keys, key_frame_model(keys))
             yield from _retrieval("shots, by the whole model", example, shots, shots.means(fused))
             guesses = np.random.default_rng(seed).random(len(shots.spans), dtype=np.float32)
             yield from _retrieval("shots, at random", example, shots, guesses)
 
 
-def _key_frame_stream(known: Sequence[Example], model: Model, seed: int) -> Stream:
+def _key_frame_scorer(known: Sequence[Example], model: Model, seed: int) -> Scorer:
     """The interestingness classifier again, on key frames, with the kernel chosen for shots."""
     parts = [genres_and_shares(each, each.key_frames) for each in known if each.key_frames]
-    if INTEREST not in model.streams:
-        return Stream()
+    if INTEREST.name not in model.streams:
+        return Scorer()
     genres, shares = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return Stream(svm=fit_svm(genres, shares, kernel_of(model.streams[INTEREST].svm), seed=seed))
+    return Scorer(
+        svm=fit_svm(genres, shares, kernel_of(model.streams[INTEREST.name].svm), seed=seed)
+    )
 
 
 def _retrieval(name: str, example: Example, units: Units, scores: Floats) -> Iterator[Result]:
@@ -152,18 +157,18 @@ def _retrieval(name: str, example: Example, units: Units, scores: Floats) -> Ite
 def _paper_results(parts: tuple[list[Example], ...], epochs: int, seed: int) -> Iterator[Result]:
     model = paper_recipe.learn_paper(parts[0], parts[1], epochs=epochs, seed=seed)
     for example in parts[2]:
-        if streams := run_streams(model, example.inputs, example.frames):
+        if streams := example.run_streams(model):
             fused, chances = fuse(model, streams)
-            fusions = _fusions(chances, PAPER_STREAMS)
+            fusions = _fusions(chances, "paper")
             groups = {"models": {"learnt": fused}, "streams": chances, "fusions": fusions}
             for kind, group in groups.items():
                 for name, scores in group.items():
                     yield (kind, name), example.measure(scores, model.threshold)
 
 
-def _fusions(streams: Frames, names: Sequence[str]) -> Frames:
-    """The mean of every two or more of the named streams: eleven, if all four are there."""
-    present = [name for name in names if name in streams]
+def _fusions(streams: Frames, recipe: Recipe) -> Frames:
+    """The mean of every two or more of the main streams: eleven, if all four are there."""
+    present = [name for name, each in STREAMS[recipe].items() if each.is_main and name in streams]
     return {
         " + ".join(members): mean_fusion({name: streams[name] for name in members})
         for size in range(2, len(present) + 1)

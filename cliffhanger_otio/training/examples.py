@@ -1,6 +1,6 @@
 """A labelled episode, ready to train on or to measure."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -11,10 +11,10 @@ from ..core.progress import task
 from ..core.spans import Floats, Ints, Mask
 from ..core.words import count_words
 from ..picks.season import LabelledEpisode
-from ..scoring.dialogue_units import TRACEABLE_WORDS
-from ..scoring.model import Recipe
-from ..scoring.streams import Inputs, default_inputs, paper_inputs
-from ..scoring.units import Units, span_means
+from ..scoring.fusion import Frames, fuse
+from ..scoring.model import Model
+from ..scoring.stream import Material, Stream
+from ..scoring.units import TRACEABLE_WORDS, Units, UnitsByStream, span_means
 from .metrics import CUE_LIMITS_S, average_precision, frame_metrics, recall_at_tenth
 
 Item = TypeVar("Item")
@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 class Example:
     picked: Mask
     body: Mask
-    inputs: Inputs
+    units: UnitsByStream
     rate: float
     cue_spans: Ints = field(default_factory=lambda: np.zeros((0, 2), dtype=np.int64))
     long_cues: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
@@ -36,11 +36,23 @@ class Example:
     def frames(self) -> int:
         return len(self.picked)
 
+    def run_streams(self, model: Model) -> Frames:
+        scorers = model.with_untrained().streams.items()
+        return {n: s.by_frame(self.units[n], self.frames) for n, s in scorers if n in self.units}
+
+    def fused(self, model: Model) -> Floats:
+        """All alike if the model reads nothing that the episode has."""
+        streams = self.run_streams(model)
+        return fuse(model, streams)[0] if streams else np.zeros(self.frames, dtype=np.float32)
+
     def measure(self, scores: Floats, threshold: float) -> dict[str, float]:
         """Every figure for one score of each frame, over the episode's body."""
         seen, picked = scores[self.body], self.picked[self.body]
         return {
-            **frame_metrics(seen >= threshold, picked)._asdict(),
+            **{
+                name: float(x)
+                for name, x in frame_metrics(seen, picked, threshold)._asdict().items()
+            },
             "average_precision": average_precision(seen, picked),
             "recall_at_10": self.recall(scores),
         }
@@ -59,7 +71,7 @@ class Example:
 
 def prepare(
     season: Sequence[LabelledEpisode],
-    recipe: Recipe = "default",
+    streams: Collection[Stream],
     *,
     genres: GenreModel | None = None,
     device: str = "auto",
@@ -67,7 +79,7 @@ def prepare(
     examples = []
     with task("Preparing the streams", len(season)) as advance:
         for labelled in season:
-            examples.append(_example(labelled, recipe, genres, device))
+            examples.append(_example(labelled, streams, Material(labelled.episode, genres, device)))
             advance(1)
     return examples
 
@@ -84,22 +96,16 @@ def split(items: Sequence[Item], turn: float = 0.0) -> tuple[list[Item], list[It
     return turned[: -2 * fifth], turned[-2 * fifth : -fifth], turned[-fifth:]
 
 
-def _example(
-    labelled: LabelledEpisode, recipe: Recipe, genres: GenreModel | None, device: str
-) -> Example:
+def _example(labelled: LabelledEpisode, streams: Iterable[Stream], material: Material) -> Example:
     episode, key_frames = labelled.episode, None
-    if recipe == "paper":
-        inputs = paper_inputs(episode, device=device)
-    else:
-        inputs = default_inputs(episode, genres=genres, device=device)
     if footage := episode.footage:
         keys, starts = np.unique(footage.key_of_frame, return_index=True)
         spans = np.column_stack([starts, [*starts[1:], footage.frames]])
-        key_frames = Units(features=key_frame_genres(footage, genres)[keys], spans=spans)
+        key_frames = Units(features=key_frame_genres(footage, material.genres)[keys], spans=spans)
     return Example(
         picked=labelled.picked,
         body=labelled.body,
-        inputs=inputs,
+        units={s.name: material.once(s.units) for s in streams if s.can_read(material)},
         rate=float(episode.rate),
         cue_spans=np.array(episode.cue_spans, dtype=np.int64).reshape(-1, 2),
         long_cues=np.array([count_words(c.text) >= TRACEABLE_WORDS for c in episode.cues], bool),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.spans import Floats, Mask, moving_mean
-from ..scoring.fusion import Frames, has_evidence, readable, terms
+from ..core.spans import Mask, moving_mean
+from ..scoring.fusion import Frames, has_evidence, readable, terms, weighted_sum
 from .examples import Example
 from .metrics import frame_metrics
 
@@ -17,7 +17,7 @@ _SAMPLES_PER_S = 3
 _CALLED_SHARES = np.geomspace(0.3, 0.005, 25)
 
 
-class Belief(NamedTuple):
+class WeightPrior(NamedTuple):
     """What a term's weight is taken to be before any pick is seen, in log odds per deviation."""
 
     mean: float
@@ -31,10 +31,6 @@ class Sample(NamedTuple):
     terms: Frames
     picked: Mask
 
-    def fused(self, weights: Mapping[str, float]) -> Floats:
-        total = sum(weights.get(name, 0.0) * values for name, values in self.terms.items())
-        return np.asarray(total, dtype=np.float32)
-
 
 def sample_frames(example: Example, streams: Frames) -> Sample:
     rows = np.arange(0, example.frames, example.rate / _SAMPLES_PER_S).astype(np.int64)
@@ -43,8 +39,8 @@ def sample_frames(example: Example, streams: Frames) -> Sample:
     return Sample(found, example.picked[rows])
 
 
-def fit_weights(samples: Sequence[Sample], beliefs: Mapping[str, Belief]) -> dict[str, float]:
-    """Logistic regression that moves each weight from its belief only as far as the picks warrant.
+def fit_weights(samples: Sequence[Sample], priors: Mapping[str, WeightPrior]) -> dict[str, float]:
+    """Logistic regression that moves each weight from its prior only as far as the picks warrant.
 
     Together the weights give fused scores that deviate by 1.
     """
@@ -54,10 +50,10 @@ def fit_weights(samples: Sequence[Sample], beliefs: Mapping[str, Belief]) -> dic
     picked = np.concatenate([sample.picked for sample in samples])
     columns = [
         np.concatenate([s.terms.get(name, np.zeros(len(s.picked))) for s in samples])
-        for name in beliefs
+        for name in priors
     ]
     design = np.column_stack([*columns, np.ones(len(picked))]).astype(np.float64)
-    means, deviations, least = np.array([*beliefs.values(), Belief(-3.0, 10.0, -np.inf)]).T
+    means, deviations, least = np.array([*priors.values(), WeightPrior(-3.0, 10.0, -np.inf)]).T
     worth = 1 / (_SAMPLES_PER_S * _PICK_S)
 
     def cost(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -68,15 +64,12 @@ def fit_weights(samples: Sequence[Sample], beliefs: Mapping[str, Belief]) -> dic
 
     weights = minimize(cost, means, jac=True, bounds=Bounds(least)).x[:-1]
     spread = max(float(np.std(design[:, :-1] @ weights)), 0.1) if len(picked) else 1.0
-    return dict(zip(beliefs, (weights / spread).tolist(), strict=True))
+    return dict(zip(priors, (weights / spread).tolist(), strict=True))
 
 
 def best_threshold(samples: Sequence[Sample], weights: Mapping[str, float]) -> float:
     """The fused score that gives the best frame F1, smoothed so that luck does not choose it."""
-    fused = [sample.fused(weights) for sample in samples]
+    fused = [weighted_sum(sample.terms, weights) for sample in samples]
     levels = np.quantile(np.concatenate([[0.0], *fused]), 1 - _CALLED_SHARES)
-    f1 = [
-        sum(frame_metrics(f >= level, s.picked).f1 for f, s in zip(fused, samples, strict=True))
-        for level in levels
-    ]
+    f1 = sum(frame_metrics(f, s.picked, levels).f1 for f, s in zip(fused, samples, strict=True))
     return float(readable(levels[np.argmax(moving_mean(np.array(f1), 5))]))

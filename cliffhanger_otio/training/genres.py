@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 from ..analysis.episode import Footage
 from ..analysis.genre import GENRES, GenreModel, shot_keys, sound_segments
 from ..core.spans import Floats, Ints
+from .descent import seeded
 
 _HIDDEN, _EPOCHS, _BATCH = 128, 50, 32
 _FOLDS = 3
@@ -37,8 +38,7 @@ def _picture_network(features: Floats, labels: Ints, seed: int) -> dict[str, Flo
     scaler = StandardScaler().fit(features)
     inputs, targets = torch.from_numpy(scaler.transform(features)), torch.from_numpy(labels)
     balance = 1 / torch.bincount(targets).float()
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
+    with seeded(seed):
         hidden = torch.nn.Linear(features.shape[1], _HIDDEN)
         output = torch.nn.Linear(_HIDDEN, len(GENRES))
         network = torch.nn.Sequential(hidden, torch.nn.ReLU(), torch.nn.Dropout(0.5), output)

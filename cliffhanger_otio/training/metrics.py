@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..core.spans import Floats, Mask
 
@@ -13,9 +13,9 @@ CUE_LIMITS_S = (0.2, 10.0)
 
 
 class FrameMetrics(NamedTuple):
-    precision: float
-    recall: float
-    f1: float
+    precision: Floats
+    recall: Floats
+    f1: Floats
 
 
 class Interval(NamedTuple):
@@ -26,11 +26,17 @@ class Interval(NamedTuple):
     high: float
 
 
-def frame_metrics(called: Mask, picked: Mask) -> FrameMetrics:
-    hits, calls, picks = int((called & picked).sum()), int(called.sum()), int(picked.sum())
-    return FrameMetrics(
-        hits / max(calls, 1), hits / max(picks, 1), 2 * hits / max(calls + picks, 1)
-    )
+def frame_metrics(scores: Floats, picked: Mask, thresholds: ArrayLike) -> FrameMetrics:
+    """At one threshold, or at each of many for the cost of one."""
+    from sklearn.metrics import precision_recall_curve
+
+    if not picked.any():
+        return FrameMetrics(*np.zeros((3, *np.shape(thresholds))))
+    precisions, recalls, levels = precision_recall_curve(picked, scores)
+    rows = np.searchsorted(levels, np.asarray(thresholds, dtype=levels.dtype))
+    precision, recall = precisions[rows] * (rows < len(levels)), recalls[rows]
+    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+    return FrameMetrics(precision, recall, f1)
 
 
 def recall_at_tenth(scores: Floats, lengths: ArrayLike, picked: ArrayLike) -> float:
@@ -39,15 +45,16 @@ def recall_at_tenth(scores: Floats, lengths: ArrayLike, picked: ArrayLike) -> fl
     Items of equal score count alike, so that order never breaks a tie.
     """
     sizes = np.asarray(lengths, dtype=np.float64)
-    time, gain = _by_score(scores, sizes), _by_score(scores, sizes * np.asarray(picked))
+    places = np.unique(-scores, return_inverse=True)[1]
+    time, gain = np.bincount(places, sizes), np.bincount(places, sizes * np.asarray(picked))
     taken = np.clip((CHANCE_RECALL * time.sum() - np.cumsum(time) + time) / time, 0, 1)
     return float(taken @ gain / gain.sum())
 
 
 def average_precision(scores: Floats, picked: Mask) -> float:
-    hits = _by_score(scores, picked)
-    precision = np.cumsum(hits) / np.cumsum(_by_score(scores, np.ones(len(scores))))
-    return float(precision @ hits / hits.sum())
+    from sklearn.metrics import average_precision_score
+
+    return float(average_precision_score(picked, scores))
 
 
 def average_precision_at_ten(scores: Floats, picked: Mask) -> float:
@@ -62,9 +69,3 @@ def bootstrap(*groups: Sequence[float]) -> Interval:
     means = [random.choice(group, (2000, len(group))).mean(axis=1) for group in groups]
     low, high = np.quantile(np.mean(means, axis=0), [0.025, 0.975]).tolist()
     return Interval(float(np.mean([np.mean(group) for group in groups])), low, high)
-
-
-def _by_score(scores: Floats, amounts: NDArray[np.generic]) -> NDArray[np.float64]:
-    """The total of `amounts` at each distinct score, best first."""
-    levels = np.unique(-scores, return_inverse=True)[1]
-    return np.asarray(np.bincount(levels, amounts.astype(np.float64)), dtype=np.float64)

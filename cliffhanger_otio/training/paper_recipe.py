@@ -13,7 +13,8 @@ from ..core.spans import Floats, Mask
 from ..scoring.fusion import mean_fusion, sigmoid
 from ..scoring.model import Model
 from ..scoring.network import Architecture, Mlp, StreamTransformer, VasNet, predict, to_arrays
-from ..scoring.streams import DIALOGUE_CLIPS, PAPER_STREAMS, PICTURE_CLIPS, Stream
+from ..scoring.scorer import Scorer
+from ..scoring.streams import STREAMS
 from ..scoring.units import Units, clip_spans, span_means
 from .descent import descent, focal_loss, seeded
 from .examples import Example
@@ -53,7 +54,7 @@ def learn_paper(
         for name in _streams_in(training)
     }
     streams = {
-        name: Stream(network=to_arrays(network), window=TRANSFORMER.window)
+        name: Scorer(network=to_arrays(network), window=TRANSFORMER.window)
         for name, network in networks.items()
     }
     return Model(recipe="paper", streams=streams, threshold=THRESHOLD)
@@ -66,11 +67,11 @@ def baseline_scores(
     training, validation, test = parts
     names = _streams_in(training)
     if method is VASNET:
-        names = [name for name in names if name in (PICTURE_CLIPS, DIALOGUE_CLIPS)][:1]
+        names = [name for name in names if name.endswith("_clips")][:1]
     networks = {n: train(method, n, training, validation, epochs=epochs, seed=seed) for n in names}
     scores = []
     for example in test:
-        read = [name for name in names if name in example.inputs]
+        read = [name for name in names if name in example.units]
         chances = {name: _chances(networks[name], method, example, name) for name in read}
         scores.append(mean_fusion(chances) if chances else np.zeros(example.frames, np.float32))
     return scores
@@ -88,14 +89,14 @@ def train(
     """One episode's body a step. The epoch with the best validation frame F1 is kept."""
     sequences: list[tuple[Tensor, Tensor]] = []
     for example in training:
-        if units := example.inputs.get(name):
+        if units := example.units.get(name):
             in_body = units.means(example.body) > 0.5
             features = torch.from_numpy(units.features[in_body]).split(method.window)
             labels = torch.from_numpy(unit_labels(units, example.picked)[in_body])
             sequences += zip(features, labels.split(method.window), strict=True)
     sequences = [sequence for sequence in sequences if len(sequence[1])]
-    checks = [example for example in validation if name in example.inputs]
-    width = next(e.inputs[name].features.shape[1] for e in training if name in e.inputs)
+    checks = [example for example in validation if name in example.units]
+    width = next(e.units[name].features.shape[1] for e in training if name in e.units)
     with seeded(seed), task(f"Training {name.replace('_', ' ')}", epochs) as advance:
         network = method.architecture(width)
         step = descent(network, epochs * len(sequences))
@@ -115,13 +116,13 @@ def train(
 
 
 def _streams_in(examples: Sequence[Example]) -> list[str]:
-    return [name for name in PAPER_STREAMS if any(name in each.inputs for each in examples)]
+    return [name for name in STREAMS["paper"] if any(name in each.units for each in examples)]
 
 
 def _chances(network: nn.Module, method: Method, example: Example, name: str) -> Floats:
-    units = example.inputs[name]
+    units = example.units[name]
     return sigmoid(units.to_frames(predict(network, units.features, method.window), example.frames))
 
 
 def _f1(chances: Floats, example: Example) -> float:
-    return frame_metrics(chances[example.body] >= THRESHOLD, example.picked[example.body]).f1
+    return float(frame_metrics(chances[example.body], example.picked[example.body], THRESHOLD).f1)

@@ -1,9 +1,12 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 from support.seasons import make_season
 from support.synthetic import write_srt
+
+from cliffhanger_otio.scoring import model
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +77,7 @@ def test_one_episode_is_enough_to_learn_but_not_to_measure(cli, tmp_path):
         (("--recipe", "paper", "--kernel", "rbf"), "no genre"),
         (("--no-baselines", "--epochs", 50), "Leave out --epochs"),
         (("--kernel", "rbf"), "has no videos"),
-        (("--audio-track", 2), "has no videos"),
+        (("--audio-track", 2), "needs a video"),
     ],
 )
 def test_settings_are_checked(cli, scripts, options, message):
@@ -83,9 +86,14 @@ def test_settings_are_checked(cli, scripts, options, message):
     assert message in result.err
 
 
-def test_learn_runs_on_real_subtitles(cli, shared, tmp_path):
+def test_learning_from_nothing_beats_chance_on_real_subtitles(cli, shared, tmp_path, monkeypatch):
+    """The built-in model was trained on this show, so one that knows nothing takes its place."""
+    built_in = model.load_model()
+    blank = {name: scorer.scaled(0) for name, scorer in built_in.streams.items()}
+    model.save_model(replace(built_in, streams=blank), tmp_path / "blank.model")
+    monkeypatch.setattr(model, "BUILT_IN", tmp_path / "blank.model")
     with gzip.open(shared / "dialogue" / "doctor-who.jsonl.gz", "rt", encoding="utf-8") as lines:
-        records = [record for record in map(json.loads, lines) if record["promo"]][:5]
+        records = [record for record in map(json.loads, lines) if record["promo"]][:8]
     for number, record in enumerate(records):
         write_srt(tmp_path / f"ep{number}.srt", record["cues"])
         rows = ["start_s,end_s", *("{},{}".format(*record["cues"][n]) for n in record["promo"])]
@@ -93,5 +101,6 @@ def test_learn_runs_on_real_subtitles(cli, shared, tmp_path):
     result = cli("learn", tmp_path, "-o", tmp_path / "show.model", "--json")
     assert result.code == 0, result.err
     recall = json.loads(result.out)["recall_at_10"]
-    assert recall["episodes"] == 5
-    assert recall["learnt"]["mean"] > recall["chance"]
+    assert recall["episodes"] == 8
+    assert recall["built_in"]["mean"] == pytest.approx(recall["chance"])
+    assert recall["learnt"]["mean"] > 1.4 * recall["chance"]

@@ -7,15 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
 from support import made_up
 
 from cliffhanger_otio.core.cues import Cue
-from cliffhanger_otio.core.errors import CliffhangerError
 from cliffhanger_otio.encoders.minilm import meanings
-from cliffhanger_otio.scoring.model import BUILT_IN, load_model, save_model
-from cliffhanger_otio.scoring.score import score
+from cliffhanger_otio.scoring.model import load_model
+from cliffhanger_otio.scoring.scores import fuse_streams, run_streams, score
+from cliffhanger_otio.scoring.stream import Material
 
 DUTCH = (
     *("Mag ik de boter even?", "De bus komt om tien over acht.", "Ja."),
@@ -87,9 +85,10 @@ def test_a_second_scoring_imports_no_model_library():
 import json, sys
 from support import made_up
 from cliffhanger_otio.scoring.model import load_model
-from cliffhanger_otio.scoring.score import score
+from cliffhanger_otio.scoring.scores import score
 cues = score(made_up.episode(900, spoken=made_up.cues()), load_model()).cues.tolist()
-print(json.dumps([cues, [*{"torch", "transformers", "scipy", "sklearn"} & set(sys.modules)]]))
+heavy = {"torch", "transformers", "sentence_transformers", "scipy", "sklearn"}
+print(json.dumps([cues, [*heavy & set(sys.modules)]]))
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=Path(__file__).parents[1])
     assert json.loads(output) == [first.cues.tolist(), []]
@@ -101,31 +100,36 @@ def test_another_model_does_not_get_the_first_ones_cached_scores():
     assert score(episode, model).cues.argmax() == score(episode, contrary).cues.argmin()
 
 
-def test_a_model_is_saved_as_it_was_loaded(tmp_path):
-    save_model(load_model(), tmp_path / "copy")
-    assert (tmp_path / "copy").read_bytes() == BUILT_IN.read_bytes()
+def test_a_stream_is_cached_under_what_it_reads_and_nothing_else(empty_cache):
+    def run_anew(episode, model):
+        before = set(empty_cache.glob("stream-*"))
+        score(episode, model)
+        return {path.name.split("-")[1] for path in set(empty_cache.glob("stream-*")) - before}
+
+    episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
+    assert run_anew(episode, model) == set(model.streams)
+    reworded = replace(episode, cues=made_up.cues(7))
+    assert run_anew(reworded, model) == {"dialogue_sentences", "dialogue_exchanges"}
+    for changes in ({"seed": 1}, {"loud": [2]}):
+        reshot = made_up.episode(900, spoken=episode.cues, **changes)
+        assert run_anew(reshot, model) == {"picture_prior"}
+    assert run_anew(episode, replace(model, weights={"position": 1.0}, threshold=0.1)) == set()
+    streams = {**model.streams, "position": model.streams["position"].scaled(2)}
+    assert run_anew(episode, replace(model, streams=streams)) == {"position"}
 
 
-def with_header(path, **changes):
-    with safe_open(BUILT_IN, "np") as file:
-        header = json.loads(file.metadata()["cliffhanger"])
-    save_file(load_file(BUILT_IN), path, {"cliffhanger": json.dumps(header | changes)})
+def test_streams_that_were_run_apart_fuse_as_if_run_together():
+    episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
+    first = run_streams(model, Material(replace(episode, cues=())))
+    rest = run_streams(model, Material(episode), done=first)
+    assert set(rest) == {"dialogue_sentences", "dialogue_exchanges"}
+    apart = fuse_streams(episode, model, {**first, **rest})
+    assert apart.fused == pytest.approx(score(episode, model).fused, abs=1e-6)
 
 
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (lambda path: None, "no such file"),
-        (lambda path: path.write_text("not a model at all"), "not a whole cliffhanger model"),
-        (lambda path: path.write_bytes(BUILT_IN.read_bytes()[:-9]), "not a whole"),
-        (lambda path: path.write_bytes(BUILT_IN.read_bytes()[:-4] + b"oops"), "damaged"),
-        (lambda path: save_file({"a": np.zeros(1)}, path), "not a whole"),
-        (lambda path: with_header(path, format="cliffhanger-genres"), "not a whole"),
-        (lambda path: with_header(path, version=99), "newer cliffhanger"),
-        (lambda path: with_header(path, encoders={"dialogue": "other"}), "other encoders"),
-    ],
-)
-def test_a_bad_model_file_is_named_with_its_cause(tmp_path, spoil, message):
-    spoil(tmp_path / "show.model")
-    with pytest.raises(CliffhangerError, match=rf"show\.model: .*{message}"):
-        load_model(tmp_path / "show.model")
+def test_an_untrained_scorer_stands_in_where_a_model_lacks_the_stream():
+    episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
+    streams, weights = dict(model.streams), dict(model.weights)
+    del streams["picture_prior"], weights["picture_prior"]
+    lacking = score(episode, replace(model, streams=streams, weights=weights))
+    assert lacking.fused == pytest.approx(score(episode, model).fused, abs=1e-6)

@@ -3,10 +3,10 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score, precision_recall_fscore_support
+from sklearn.metrics import precision_recall_fscore_support
 from sklearn.svm import SVC
 
-from cliffhanger_otio.scoring.interest import KERNELS, PICKED_SHARE, confidence, decision, fit_svm
+from cliffhanger_otio.scoring.svm import KERNELS, PICKED_SHARE, confidence, decision, fit_svm
 from cliffhanger_otio.scoring.units import Units, clip_spans
 from cliffhanger_otio.training import metrics
 from cliffhanger_otio.training.descent import focal_loss
@@ -15,12 +15,15 @@ from cliffhanger_otio.training.paper_recipe import unit_labels
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), max_size=40))
-def test_frame_figures_agree_with_scikit_learn(rows):
-    scores, picked = map(np.array, zip(*[*rows, (3, True)], strict=True))
-    expected = precision_recall_fscore_support(picked, scores >= 3, average="binary")[:3]
-    assert metrics.frame_metrics(scores >= 3, picked) == pytest.approx(expected)
-    expected = average_precision_score(picked, scores)
-    assert metrics.average_precision(scores, picked) == pytest.approx(expected)
+def test_figures_read_off_the_curve_are_those_at_each_threshold(rows):
+    scores, picked = map(np.array, zip(*[*rows, (3, False)], strict=True))
+    thresholds = [-1, 2.5, 3, 6]
+    found = np.transpose(metrics.frame_metrics(scores.astype(np.float32), picked, thresholds))
+    for threshold, figures in zip(thresholds, found, strict=True):
+        expected = precision_recall_fscore_support(
+            picked, scores >= threshold, average="binary", zero_division=0
+        )
+        assert figures == pytest.approx(expected[:3])
 
 
 def test_recall_is_of_picked_time_within_a_tenth_of_all_time():

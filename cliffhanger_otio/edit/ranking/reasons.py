@@ -6,8 +6,8 @@ from ...analysis.episode import Episode
 from ...analysis.genre import GENRES
 from ...core.spans import Floats
 from ...core.timecode import Span, to_frames
-from ...scoring.prior import prior_features
 from ...scoring.scores import Scores
+from ...scoring.streams.prior import prior_features
 
 _STANDS_OUT = 0.9
 _CLEAR_MOOD = 0.7

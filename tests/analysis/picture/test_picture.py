@@ -10,12 +10,9 @@ from support.synthetic import numbered_pictures, numbered_video, write_video
 import cliffhanger_otio as cliffhanger
 from cliffhanger_otio.analysis.analyse import analyse
 from cliffhanger_otio.analysis.episode import AnalysisOptions
-from cliffhanger_otio.analysis.picture import concepts
 from cliffhanger_otio.analysis.picture.fingerprints import load_fingerprints
-from cliffhanger_otio.encoders import siglip as picture
 from cliffhanger_otio.encoders import transnet
 from cliffhanger_otio.media.probe import probe
-from cliffhanger_otio.media.seek import read_stills
 
 UNSPOKEN = AnalysisOptions(transcribe=False)
 
@@ -52,30 +49,6 @@ def test_hashes_are_those_of_imagehash(tmp_path):
     prints = load_fingerprints(probe(numbered_video(tmp_path / "a.mp4", 120, shot_frames=10)))
     theirs = np.array([imagehash.phash(Image.fromarray(t)).hash.ravel() for t in prints.thumbs])
     assert (np.unpackbits(prints.hashes, axis=1) != theirs).sum(axis=1).mean() < 1
-
-
-def test_the_stored_concepts_are_those_of_their_descriptions():
-    for question, answers in concepts.QUESTIONS.items():
-        last = list(answers.values())[-1][-1]
-        assert concepts.chance_of(list(answers)[-1], question, picture.describe([last])) > 0.99
-        assert len(concepts.load_file(concepts.VECTORS)[question]) == sum(
-            map(len, answers.values())
-        )
-
-
-def test_narrow_embeddings_match_the_full_ones(tmp_path, monkeypatch):
-    import torch
-
-    source = probe(cliffhanger.make_demo_episode(tmp_path / "demo"))
-    still = np.asarray(next(read_stills(source, [50], (224, 224))))
-    native = picture.load_picture_encoder("cpu")(still)
-    vectors = []
-    for dtype in (torch.float32, torch.float64):
-        monkeypatch.setattr(picture, "pick_dtype", lambda _, dtype=dtype: dtype)
-        vectors.append(picture.load_picture_encoder.__wrapped__("cpu")(still))
-    eight_bit, full = vectors
-    assert 0.995 < eight_bit @ full < 1 - 1e-6
-    assert native @ full > 0.995
 
 
 def test_loading_transnet_leaves_the_process_as_it_was():

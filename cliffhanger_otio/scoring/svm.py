@@ -1,4 +1,4 @@
-"""Interestingness from genre: a class- and confidence-weighted SVM."""
+"""An SVM weighted by class and by confidence, stored as plain arrays."""
 
 from typing import NamedTuple
 

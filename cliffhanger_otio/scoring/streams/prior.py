@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from ..analysis.episode import Episode, Footage
-from ..analysis.picture.concepts import chance_of
-from ..core.spans import Floats, moving_mean
-from ..core.timecode import to_frames
-from .units import standardised
+from ...analysis.episode import Footage
+from ...analysis.picture.concepts import chance_of
+from ...core.spans import Floats, moving_mean
+from ...core.timecode import to_frames
+from ...encoders.siglip import ENCODER
+from ..scorer import Scorer
+from ..stream import Material, Stream, Untrained, picture, sound
+from ..units import Units, standardised
 
 WEIGHTS = {"short shot": 0.5, "motion": 0.35, "close-up": 0.35, "loudness": 0.35, "early": 0.15}
 """Each applies to a feature in standard deviations from the episode's own mean."""
 
 
-def picture_prior(episode: Episode) -> Floats:
-    """For each frame, 0..1."""
-    assert episode.footage is not None
-    features = prior_features(episode.footage, to_frames(1, episode.rate))
-    logits = sum(WEIGHTS[name] * values for name, values in features.items())
-    return np.asarray(1 / (1 + np.exp(-logits)), np.float32)
+def _units(material: Material) -> Units:
+    features = prior_features(material.footage, to_frames(1, material.episode.rate))
+    logits = np.asarray(sum(WEIGHTS[name] * each for name, each in features.items()), np.float32)
+    frames = np.arange(material.episode.frames)
+    return Units(features=logits[:, None], spans=np.column_stack([frames, frames + 1]))
 
 
 def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
@@ -34,3 +36,16 @@ def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
         loudness = moving_mean(np.maximum(footage.sound.loudness_db, -60), second)
         features["loudness"] = loudness - moving_mean(loudness, 30 * second) / 2
     return {name: standardised(values).clip(-2.5, 2.5) for name, values in features.items()}
+
+
+PRIOR = Stream(
+    name="picture_prior",
+    version=1,
+    units=_units,
+    needs=(picture,),
+    may_use=(sound,),
+    encoders=(ENCODER,),
+    learnt_by=None,
+    untrained=Untrained(Scorer(weight=np.array([1.25], dtype=np.float32)), weight=0.15),
+    least_weight=0.05,
+)

@@ -1,0 +1,26 @@
+"""A module for each stream, and the one list of them."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from ..stream import Stream
+from . import exchanges, interest, paper, picture, position, prior, scenes, sentences, sound
+
+Recipe = Literal["default", "paper"]
+
+_DEFAULT = (
+    picture.PICTURE_CLIPS,
+    sentences.SENTENCES,
+    picture.PICTURE_SHOTS,
+    exchanges.EXCHANGES,
+    scenes.SCENES,
+    sound.SOUND,
+    interest.INTEREST,
+    prior.PRIOR,
+    position.POSITION,
+)
+STREAMS: Mapping[Recipe, Mapping[str, Stream]] = {
+    "default": {stream.name: stream for stream in _DEFAULT},
+    "paper": {stream.name: stream for stream in paper.PAPER_STREAMS},
+}
+"""Every stream that a model file may name, those of earlier releases included."""
