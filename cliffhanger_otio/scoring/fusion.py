@@ -7,7 +7,6 @@ import numpy as np
 from ..core.spans import Floats, Mask
 from .model import Model
 from .streams import STREAMS
-from .streams.prior import PRIOR
 
 WORDLESS, WORDLESS_PRIOR = "wordless", "wordless_prior"
 """Terms that apply only where nobody speaks: a handicap, and a greater say for the picture."""
@@ -24,16 +23,16 @@ def fuse(model: Model, streams: Frames) -> tuple[Floats, Frames]:
     if model.recipe == "paper":
         chances = {name: sigmoid(logits) for name, logits in streams.items()}
         return mean_fusion(chances), chances
-    chances = {name: np.nan_to_num(readable(scores)) for name, scores in streams.items()}
+    chances = {name: np.nan_to_num(readable(each)) for name, each in _heeded(streams).items()}
     total = weighted_sum(terms(streams), model.with_untrained().weights)
     return np.asarray(readable(total) * has_evidence(streams), dtype=np.float32), chances
 
 
 def terms(streams: Frames) -> Frames:
     """What the default recipe weighs. A stream says 0, its mean, where it has nothing to read."""
-    found = {name: np.nan_to_num(scores) for name, scores in streams.items()}
-    if (prior := found.get(PRIOR.name)) is not None:
-        wordless = ~_spoken(streams)
+    found = {name: np.nan_to_num(scores) for name, scores in _heeded(streams).items()}
+    if priors := _priors(streams):
+        prior, wordless = found[priors[-1]], ~_spoken(streams)
         # The less anyone speaks, the less it counts against a moment that nobody does.
         talkative = min(1.0, float(1 - wordless.mean()) / _TALKATIVE_SHARE)
         found[WORDLESS] = np.full_like(prior, -talkative) * wordless
@@ -43,7 +42,18 @@ def terms(streams: Frames) -> Frames:
 
 def has_evidence(streams: Frames) -> Mask:
     """False between the lines of subtitles that have no video."""
-    return ~np.isnan(streams[PRIOR.name]) if PRIOR.name in streams else _spoken(streams)
+    priors = _priors(streams)
+    return ~np.isnan(streams[priors[-1]]) if priors else _spoken(streams)
+
+
+def _priors(streams: Frames) -> list[str]:
+    return [name for name, each in STREAMS["default"].items() if each.is_prior and name in streams]
+
+
+def _heeded(streams: Frames) -> Frames:
+    """Of several priors, the one listed last replaces the others."""
+    replaced = _priors(streams)[:-1]
+    return {name: scores for name, scores in streams.items() if name not in replaced}
 
 
 def _spoken(streams: Frames) -> Mask:

@@ -93,6 +93,8 @@ class Stream:
     """What `learn` leaves it, however little it earns, for episodes that have nothing else."""
     marks_speech: bool = False
     """Its units cover the dialogue and nothing else, so fusion takes the rest as wordless."""
+    is_prior: bool = False
+    """It judges every frame of picture without a show's picks, and decides where nobody speaks."""
     is_main: bool = False
     """One of the picture and dialogue streams that `evaluate` fuses in every combination."""
 

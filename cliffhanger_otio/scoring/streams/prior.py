@@ -48,4 +48,5 @@ PRIOR = Stream(
     learnt_by=None,
     untrained=Untrained(Scorer(weight=np.array([1.25], dtype=np.float32)), weight=0.15),
     least_weight=0.05,
+    is_prior=True,
 )
