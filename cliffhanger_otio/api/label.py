@@ -17,11 +17,12 @@ from ..core.timecode import Clock
 from ..edit.cut import Clip, Cut
 from ..export.render.contact_sheet import check_sheet_format, write_contact_sheet
 from ..matching.by_hash import THRESHOLD_BITS, trace_by_hash
+from ..matching.match import PickedSpan
 from ..media.folders.companions import companions
 from ..media.folders.names import is_subtitle
 from ..media.probe import probe
 from ..media.source import Source
-from ..picks.promos import Form, PickedSpan, find_picks, form_of, trace_promo
+from ..picks.promos import Form, find_picks, form_of, trace_promo
 from ..picks.readers import SUFFIXES, file_to_read
 from ..picks.season import body_in_season
 
@@ -193,5 +194,5 @@ def _trace_video(source: Source, path: Path, bits: int | None, *, allow_truncate
     if bits is None:
         matches = trace_promo(source, promo)
     else:
-        matches = list(map(PickedSpan.of, trace_by_hash(whole, short, threshold=bits)))
+        matches = trace_by_hash(whole, short, threshold=bits)
     return Tracing(episode=_unanalysed(source), path=path, promo=promo, matches=tuple(matches))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from .errors import InputError, OutputError
-from .files import atomic, checksum, remove_abandoned
+from .files import atomic, checksum, naming_failures, remove_abandoned
 from .progress import log, task
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -118,12 +118,8 @@ def entries() -> dict[Path, os.stat_result]:
 def clear() -> None:
     remove_abandoned(folder())
     for path in entries():
-        try:
+        with naming_failures(path, "deleted", "Check the folder's permissions."):
             path.unlink(missing_ok=True)
-        except OSError as error:
-            raise OutputError(
-                f"{path}: cannot be deleted ({error.strerror}). Check the folder's permissions."
-            ) from error
 
 
 def _trim() -> None:

@@ -15,3 +15,7 @@ class OutputError(CliffhangerError):
 
 class ModelError(CliffhangerError):
     """A model or an encoder cannot be fetched or loaded."""
+
+
+class UnreadableError(ValueError):
+    """A reader's cause and remedy, for its caller to put after the file's name."""

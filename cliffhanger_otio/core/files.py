@@ -17,6 +17,7 @@ from .errors import InputError, OutputError
 PathLike = str | os.PathLike[str]
 
 _SCRATCH_NAME = re.compile(r"\.cliffhanger-([0-9a-f]{8})-([0-9]{1,9})-[0-9a-f]{16}\.partial")
+_TO_WRITE = "Check the name, the folder's permissions and the free space."
 _ABANDONED_ELSEWHERE_AFTER_S = 7 * 86400
 
 
@@ -55,7 +56,7 @@ def check_input(path: Path, *, max_bytes: int | None = None) -> None:
 
 def check_output(path: Path, *, inputs: Iterable[Path], force: bool) -> None:
     """Refuse an output that cannot be written, or that would destroy something."""
-    with _naming_failures(path):
+    with naming_failures(path):
         if path.is_dir():
             raise OutputError(f"{path}: this is a folder. Give a file name.")
         if path.exists():
@@ -68,8 +69,17 @@ def check_output(path: Path, *, inputs: Iterable[Path], force: bool) -> None:
         tempfile.TemporaryFile(dir=path.parent).close()
 
 
+@contextmanager
+def naming_failures(path: Path, action: str = "written", remedy: str = _TO_WRITE) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise OutputError(f"{path}: cannot be {action} ({cause}). {remedy}") from error
+
+
 def make_folder(path: Path) -> None:
-    with _naming_failures(path):
+    with naming_failures(path):
         path.mkdir(parents=True, exist_ok=True)
 
 
@@ -79,7 +89,7 @@ def atomic(path: Path) -> Iterator[Path]:
     writer = f"{_machine()}-{os.getpid()}"
     scratch = path.with_name(f".cliffhanger-{writer}-{secrets.token_hex(8)}.partial")
     try:
-        with _naming_failures(path):
+        with naming_failures(path):
             yield scratch
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
@@ -139,14 +149,3 @@ def _has_ended(pid: int) -> bool:
         return bool(psutil.Process(pid).status() == psutil.STATUS_ZOMBIE)
     except psutil.Error as error:
         return isinstance(error, psutil.NoSuchProcess)
-
-
-@contextmanager
-def _naming_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(
-            f"{path}: cannot be written ({error.strerror or error}). "
-            "Check the name, the folder's permissions and the free space."
-        ) from error

@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
+from .errors import UnreadableError
+
 _MAX_ELEMENTS = 1_000_000
 _CHUNK = 65536
 
@@ -15,7 +17,7 @@ class _LimitedBuilder(TreeBuilder):
         self._depth += 1
         self._elements += 1
         if self._depth > self._max_depth or self._elements > _MAX_ELEMENTS:
-            raise ValueError(
+            raise UnreadableError(
                 f"its XML nests more than {self._max_depth} deep or has over {_MAX_ELEMENTS:,} "
                 "elements. Export it again, alone and flattened."
             )
@@ -27,13 +29,12 @@ class _LimitedBuilder(TreeBuilder):
 
 
 def parse_xml(text: str, *, max_depth: int) -> Element:
-    """A ValueError gives the cause and the remedy, to follow the file's name."""
     if "<!ENTITY" in text:
-        raise ValueError("declares XML entities, which are not read. Export it again.")
+        raise UnreadableError("declares XML entities, which are not read. Export it again.")
     parser, text = XMLParser(target=_LimitedBuilder(max_depth)), text.lstrip()
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK])
         return parser.close()
     except ParseError as error:
-        raise ValueError(f"its XML is damaged ({error}). Export it again.") from error
+        raise UnreadableError(f"its XML is damaged ({error}). Export it again.") from error

@@ -1,20 +1,26 @@
 """What tracing gives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..core.timecode import Span
 
 
 @dataclass(frozen=True, kw_only=True)
-class Match:
-    """A run of a promo's frames, and the run of the episode that it shows."""
+class PickedSpan:
+    """Frames of an episode that a promo uses. A timeline or a table gives no more than `span`."""
 
     span: Span
-    """In the episode's frames."""
-    promo_span: Span
-    """In the promo's frames."""
-    similarity: float
+    promo_span: Span | None = None
+    similarity: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match(PickedSpan):
+    """One that was traced: a run of the promo's frames shows that run of the episode's."""
+
+    promo_span: Span = field()
+    similarity: float = field()
     """Up to 1, where the two are the same."""
 
 

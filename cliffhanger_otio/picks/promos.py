@@ -1,7 +1,6 @@
 """The frames of an episode that one file picks: a timeline, a table, a promo or its subtitles."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -10,9 +9,8 @@ from ..core.errors import InputError
 from ..core.omissions import briefly
 from ..core.progress import log
 from ..core.spans import Mask
-from ..core.timecode import Span
 from ..matching.by_words import trace_dialogue
-from ..matching.match import Match
+from ..matching.match import Match, PickedSpan
 from ..matching.quotes import trace_pictures
 from ..media.folders.names import is_subtitle, is_video
 from ..media.probe import probe
@@ -21,20 +19,6 @@ from ..media.subtitles import read_subtitles
 from . import readers
 
 Form = Literal["list", "pictures", "words"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class PickedSpan:
-    """Frames of the episode that a promo uses."""
-
-    span: Span
-    promo_span: Span | None = None
-    similarity: float | None = None
-    """Both as in a `Match`, and None for what a timeline or table lists."""
-
-    @classmethod
-    def of(cls, match: Match) -> "PickedSpan":
-        return cls(span=match.span, promo_span=match.promo_span, similarity=match.similarity)
 
 
 def form_of(path: Path) -> Form | None:
@@ -46,12 +30,12 @@ def form_of(path: Path) -> Form | None:
 
 def find_picks(
     path: Path, episode: Episode, *, body: Mask | None = None, allow_truncated: bool = False
-) -> list[PickedSpan]:
+) -> Sequence[PickedSpan]:
     """In the file's order. What the episode has twice is taken from its `body`."""
     if form_of(path) == "list":
         return [PickedSpan(span=span) for span in readers.read_picks(path, episode)]
     if form_of(path) == "words":
-        return list(map(PickedSpan.of, _by_words(path, episode, body)))
+        return _by_words(path, episode, body)
     if episode.source is None:
         raise InputError(
             f"{path}: a video cannot be traced to subtitles alone. Give the episode's video, or "
@@ -60,9 +44,8 @@ def find_picks(
     return trace_promo(episode.source, probe(path, allow_truncated=allow_truncated), body)
 
 
-def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[PickedSpan]:
-    matches = _body_first(lambda allowed: trace_pictures(episode, promo, allowed), body)
-    return list(map(PickedSpan.of, matches))
+def trace_promo(episode: Source, promo: Source, body: Mask | None = None) -> list[Match]:
+    return _body_first(lambda allowed: trace_pictures(episode, promo, allowed), body)
 
 
 def _by_words(path: Path, episode: Episode, body: Mask | None) -> list[Match]:

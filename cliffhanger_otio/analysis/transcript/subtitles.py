@@ -95,10 +95,8 @@ def fit_cues(
 def _inside(cues: tuple[Cue, ...], length_s: float, path: Path) -> tuple[Cue, ...]:
     kept = [cue for cue in cues if cue.end_s > 0 and cue.start_s < length_s]
     late = sum(cue.start_s >= length_s for cue in cues)
-    for count, where in (
-        (len(cues) - len(kept) - late, "before the start"),
-        (late, "past the end"),
-    ):
+    early = len(cues) - len(kept) - late
+    for count, where in ((early, "before the start"), (late, "past the end")):
         if count:
             message = "%s: dropped %d of %d subtitles, which lie %s of the picture."
             log.warning(message, path.name, count, len(cues), where)

@@ -2,17 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...core import files
 from ...core.errors import OutputError
-from ...core.files import check_output, checksum, make_folder, remove_abandoned, write_atomically
 from ...core.progress import log
 
 _VERSION = 1
 _STAGED = "staged-"
+_TO_REPLACE = "Close it in other programs, and check its permissions."
 
 
 class Ledger:
@@ -23,12 +24,12 @@ class Ledger:
         self._episodes, self._outdated = self._records / "episodes", self._records / "outdated"
         self._inputs = {_place_on_disk(path): path for path in inputs}
         self._force = force
-        make_folder(self._episodes)
+        files.make_folder(self._episodes)
 
     def tidy(self) -> None:
         """Delete what a killed run left unfinished."""
         for folder in (self._records.parent, self._records, self._episodes):
-            remove_abandoned(folder)
+            files.remove_abandoned(folder)
         for staged in self._records.glob(f"{_STAGED}*"):
             is_a_record = staged.suffix == ".json" and self._read(staged)
             if self._record_of(Path(staged.name.removeprefix(_STAGED))) and not is_a_record:
@@ -55,7 +56,7 @@ class Ledger:
 
     def check(self, output: Path) -> None:
         same = [self._inputs[place]] if (place := _place_on_disk(output)) in self._inputs else []
-        check_output(output, inputs=same, force=self._force or self._is_ours(output))
+        files.check_output(output, inputs=same, force=self._force or self._is_ours(output))
 
     def write(self, output: Path, key: str, writer: Callable[[Path], None]) -> None:
         """In an order that leaves the truth on record, wherever a kill falls."""
@@ -63,12 +64,12 @@ class Ledger:
             return
         self.check(output)
         staged = self._records / f"{_STAGED}{output.name}"
-        with _naming_locks(output):
-            ours = [checksum(output)] if self._is_ours(output) else []
+        with files.naming_failures(output, "replaced", _TO_REPLACE):
+            ours = [files.checksum(output)] if self._is_ours(output) else []
             self._record(output, checksums=ours)
             try:
                 writer(staged)
-                made = checksum(staged)
+                made = files.checksum(staged)
                 self._record(output, checksums=[*ours, made])
                 staged.replace(output)
             except OutputError as error:
@@ -85,7 +86,7 @@ class Ledger:
             return
         with suppress(OSError, OutputError):
             if self._is_ours(output):
-                make_folder(self._outdated)
+                files.make_folder(self._outdated)
                 output.replace(self._outdated / output.name)
                 log.warning("%s: out of date, so it was moved to %s.", output, self._outdated)
                 return
@@ -94,8 +95,8 @@ class Ledger:
     def _is_ours(self, output: Path) -> bool:
         if not self.has_written(output):
             return False
-        with _naming_locks(output):
-            return checksum(output) in self._record_of(output).get("checksums", ())
+        with files.naming_failures(output, "replaced", _TO_REPLACE):
+            return files.checksum(output) in self._record_of(output).get("checksums", ())
 
     def _record(self, output: Path, **fields: Any) -> None:
         _save(self._records / f"{output.name}.json", fields)
@@ -113,18 +114,7 @@ class Ledger:
 
 
 def _save(path: Path, fields: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps({"version": _VERSION, **fields}).encode())
-
-
-@contextmanager
-def _naming_locks(output: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(
-            f"{output}: cannot be replaced ({error.strerror or error}). "
-            "Close it in other programs, and check its permissions."
-        ) from error
+    files.write_atomically(path, json.dumps({"version": _VERSION, **fields}).encode())
 
 
 def _place_on_disk(path: Path) -> object:

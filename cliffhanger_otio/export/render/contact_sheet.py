@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from ...core.errors import OutputError
 from ...core.files import atomic
 from ...core.timecode import Span
+from ...matching.match import PickedSpan
 from ...media.seek import read_stills
 from ...media.source import Source
-from ...picks.promos import PickedSpan
 
 MAX_ROWS = 300
 

@@ -27,9 +27,8 @@ class Piece(NamedTuple):
     @property
     def inside(self) -> slice:
         """The span as positions in the proposal's arrays."""
-        return slice(
-            self.span.start - self.proposal.span.start, self.span.end - self.proposal.span.start
-        )
+        first = self.proposal.span.start
+        return slice(self.span.start - first, self.span.end - first)
 
 
 def widen_through_fades(clips: list[list[Piece]], is_cut: Mask) -> None:
@@ -87,6 +86,5 @@ def _opacity(piece: Piece, span: Span) -> Floats:
     episode = aligner.pixels.episode(aligner.episode.thumbs[sources])
     ours, theirs = (blur(side, 0.7) - blur(side, 2) for side in (promo, episode))
     strength = dots(ours, theirs) / (dots(theirs, theirs) + 1)
-    return np.asarray(
-        strength[: span.frames] / max(float(np.median(strength[span.frames :])), 1e-3)
-    )
+    own = max(float(np.median(strength[span.frames :])), 1e-3)
+    return np.asarray(strength[: span.frames] / own)

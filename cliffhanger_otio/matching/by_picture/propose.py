@@ -143,10 +143,8 @@ class Proposer:
         boxes = self._boxes(window, has_caption=layout.has_caption)
         gain, start, aligner = self._place(window, layout.warp, boxes, pace)
         for _ in range(2 if adjust else 0):
-            if (
-                aligner is None
-                or gain < max(_WORTH_FOLLOWING_GAIN, self._gain[window.slice].mean()) / 2
-            ):
+            rival = max(_WORTH_FOLLOWING_GAIN, self._gain[window.slice].mean())
+            if aligner is None or gain < rival / 2:
                 break
             adjusted = self._adjusted(window, start, aligner, boxes)
             if adjusted.distance(aligner.warp) < SAME_WARP / 4:

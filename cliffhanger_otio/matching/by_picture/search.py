@@ -53,7 +53,8 @@ class SketchIndex:
             }
             matrices.append(np.stack([made[warp[side]][0] for warp in warps]))
             known.append(np.stack([made[warp[side]][1] for warp in warps]))
-        return Sketcher(warps, matrices[0], matrices[1], known[0][:, :, None] * known[1][:, None])
+        (down, across), (rows, columns) = matrices, known
+        return Sketcher(warps, down, across, rows[:, :, None] * columns[:, None])
 
     def lookalikes(
         self, thumb: NDArray[np.uint8], sketcher: Sketcher, allowed: Mask, count: int
@@ -65,9 +66,7 @@ class SketchIndex:
         keys, sketches = self._keys[usable], self._key_sketches[usable]
         alike, known = sketcher.sketch(thumb) @ sketches.T, as_rows(sketcher.known)
         best = alike.argmax(axis=1)
-        likeness = alike[np.arange(len(best)), best] / np.sqrt(
-            dots(known, sketches[best] ** 2) + 1e-3
-        )
+        likeness = alike.max(axis=1) / np.sqrt(dots(known, sketches[best] ** 2) + 1e-3)
         # The less of the picture a warp shows, the more easily it agrees by chance.
         surprise = np.arctanh(0.98 * likeness.clip(0, 1)) * np.sqrt(known.mean(axis=1))
         found: list[tuple[int, Warp, float]] = []

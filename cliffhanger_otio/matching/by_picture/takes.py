@@ -68,9 +68,8 @@ class _Evidence:
     @property
     def is_same_picture(self) -> bool:
         """Any two cards of text look much alike, so a still one has to be identical."""
-        needed = (
-            _SAME_PICTURE_LIKENESS if self.detailed_share > _CARD_SHARE else _SAME_CARD_LIKENESS
-        )
+        may_be_card = self.detailed_share <= _CARD_SHARE
+        needed = _SAME_CARD_LIKENESS if may_be_card else _SAME_PICTURE_LIKENESS
         return self.likeness > needed and self.detailed_share > _BLANK_SHARE
 
     @property

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...analysis.picture.fingerprints import Fingerprints
 from ...core.spans import Floats, Mask, runs
@@ -62,7 +63,5 @@ def windows_of(promo: Fingerprints, region: Span) -> Iterator[Span]:
 
 
 def _nearby(values: Floats, reach: int, quantile: float) -> Floats:
-    around = np.lib.stride_tricks.sliding_window_view(
-        np.pad(values, reach, "reflect"), 2 * reach + 1
-    )
+    around = sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
     return np.asarray(np.quantile(around, quantile, axis=1, method="lower"))

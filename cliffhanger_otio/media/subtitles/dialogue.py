@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...core.cues import Cue
-from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
+from ...core.errors import UnreadableError
+from .document import Caption, Subtitles, cut_to_speech, speaking_time_s
 from .mistyped import LONGEST_LINE_S, mend_times
 from .rolling import without_repeats
 from .speakers import find_speakers, in_capitals, turns, without_speaker

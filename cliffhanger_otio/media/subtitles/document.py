@@ -44,10 +44,6 @@ class Subtitles:
             log.info(message, name, self.unspoken)
 
 
-class UnreadableError(ValueError):
-    """The cause and the remedy, for the caller to put after the file's name."""
-
-
 def speaking_time_s(text: str) -> float:
     """How long a slow speaker would take to say it."""
     return 1 + len(text) / _CHARACTERS_EACH_SECOND

@@ -5,11 +5,11 @@ from fractions import Fraction
 import av
 from av.subtitles.subtitle import AssSubtitle
 
-from ...core.errors import InputError
+from ...core.errors import InputError, UnreadableError
 from ..container import open_media, packets
 from ..source import Source, SubtitleTrack
 from .dialogue import to_dialogue
-from .document import Caption, Subtitles, UnreadableError
+from .document import Caption, Subtitles
 from .substation import substation_text
 
 _FIELDS_BEFORE_TEXT = 8

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from ...core.cues import Cue
-from ...core.errors import InputError
+from ...core.errors import InputError, UnreadableError
 from ...core.files import check_input
 from ...core.text_files import MAX_TEXT_BYTES, read_text
 from ..folders.names import is_picture_subtitle
-from .document import Subtitles, UnreadableError
+from .document import Subtitles
 
 _STL_SIGNATURE = re.compile(rb"...STL\d\d\.\d\d", re.DOTALL)
 _SUBSTATION_EVENTS = re.compile(r"^\[Events\]", re.MULTILINE | re.IGNORECASE)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from ...core.errors import UnreadableError
 from .dialogue import check_count, to_dialogue
-from .document import Caption, Subtitles, UnreadableError
+from .document import Caption, Subtitles
 
 _TIME = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,9})|:(\d{3}))?"
 _TIMING = re.compile(rf"{_TIME}\s*[-–—]+ ?>\s*{_TIME}(?:\s.*)?")

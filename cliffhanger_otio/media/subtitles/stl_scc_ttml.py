@@ -9,10 +9,11 @@ from fractions import Fraction
 from typing import Any
 from xml.etree import ElementTree
 
+from ...core.errors import UnreadableError
 from ...core.timecode import Clock, nominal, to_seconds
 from ...core.xml_tree import parse_xml
 from .dialogue import check_count, to_dialogue
-from .document import Caption, Subtitles, UnreadableError, cut_to_speech, speaking_time_s
+from .document import Caption, Subtitles, cut_to_speech, speaking_time_s
 from .ttml_dialects import TTML, standardise
 
 MAX_XML_DEPTH = 64
@@ -76,10 +77,7 @@ def read_scc(text: str) -> Subtitles:
 def read_ttml(text: str) -> Subtitles:
     from ttconv.imsc import attributes, reader
 
-    try:
-        root = parse_xml(_DRAFT_NAMESPACE.sub(TTML, text), max_depth=MAX_XML_DEPTH)
-    except ValueError as error:
-        raise UnreadableError(str(error)) from error
+    root = parse_xml(_DRAFT_NAMESPACE.sub(TTML, text), max_depth=MAX_XML_DEPTH)
     if root.tag != f"{{{TTML}}}tt":
         raise UnreadableError("this is XML, but not TTML subtitles. Export TTML or SRT.")
     paragraphs = list(root.iter(f"{{{TTML}}}p"))

@@ -4,8 +4,9 @@ import re
 import warnings
 from dataclasses import replace
 
+from ...core.errors import UnreadableError
 from .dialogue import check_count, to_dialogue
-from .document import Caption, Subtitles, UnreadableError
+from .document import Caption, Subtitles
 from .srt_vtt import without_markup
 
 _EVENT = re.compile(r"^[ \t]*dialogue[ \t]*:", re.MULTILINE | re.IGNORECASE)

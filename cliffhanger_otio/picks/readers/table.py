@@ -73,10 +73,8 @@ def _usual_mark(delimiter: str, numbers: list[str], episode: Episode) -> str:
     if not marked or not all(map(_GROUPED[other].fullmatch, numbers)):
         return used
     as_thousands = max(_seconds(number, other) for number in marked)
-    if to_frames(as_thousands, episode.rate) > episode.frames or (used, delimiter) in (
-        (".", ","),
-        (",", ";"),
-    ):
+    suits_delimiter = (used, delimiter) in ((".", ","), (",", ";"))
+    if suits_delimiter or to_frames(as_thousands, episode.rate) > episode.frames:
         return used
     raise ValueError(
         f"{marked[0]!r} could be {_seconds(marked[0], used):g} or {_seconds(marked[0], other):g} "
@@ -120,9 +118,8 @@ def _event(row: _Row, mark: str, episode: Episode, *, in_frames: bool) -> Event:
     for time, from_midnight in zip(row.times, is_timecode, strict=True):
         try:
             if ":" in time or ";" in time:
-                frames.append(
-                    episode.clock.position(time) + episode.clock.start_frame * from_midnight
-                )
+                origin = episode.clock.start_frame if from_midnight else 0
+                frames.append(origin + episode.clock.position(time))
             else:
                 value = _seconds(time, mark)
                 frames.append(round(value) if in_frames else to_frames(value, episode.rate))

@@ -44,9 +44,8 @@ def align(cues: tuple[Cue, ...], speech: Floats, rate: Fraction, *, name: Path) 
         return cues
     lines = np.array([(c.start_s, min(c.end_s, c.start_s + speaking_time_s(c.text))) for c in near])
     key = cache.digest(_VERSION, lines.tobytes(), spoken.tobytes(), length_s)
-    verdict = cache.cached(
-        "alignment", key, lambda: _judge(HeardSpeech(spoken, length_s), lines, name)
-    )
+    heard = HeardSpeech(spoken, length_s)
+    verdict = cache.cached("alignment", key, lambda: _judge(heard, lines, name))
     speed, shifts_s = float(verdict["speed"]), verdict["shifts_s"]
     moves_s = lines[:, 0] * (speed - 1) + shifts_s
     _warn_of_doubts(verdict, name)
@@ -176,9 +175,8 @@ def _tell_of_moves(verdict: cache.Arrays, starts_s: Curve, moves_s: Curve, name:
         amount = f"{abs(most_s):.1f} s {'later' if most_s > 0 else 'earlier'}"
     else:
         amount = f"by between {least_s:+.1f} and {most_s:+.1f} s"
-    outcome = (
-        ", which suits only some of them" if len(verdict["misfits_s"]) else " to match the speech"
-    )
+    misfit = len(verdict["misfits_s"])
+    outcome = ", which suits only some of them" if misfit else " to match the speech"
     log.info("%s: moved the subtitles %s%s.", name.name, amount, outcome)
     if later_parts := split_into_parts(verdict["shifts_s"])[1:]:
         places = ", ".join(clock_time(starts_s[part.lines.start]) for part in later_parts)

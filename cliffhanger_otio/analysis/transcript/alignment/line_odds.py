@@ -50,9 +50,8 @@ class LineOdds:
 
     def _kinds(self, lines: Times, shifts_s: Curve) -> Ints:
         starts, ends = (to_steps(lines[:, [n]] + shifts_s, self._steps) for n in (0, 1))
-        cover = (self._heard_before[ends] - self._heard_before[starts]) / np.maximum(
-            ends - starts, 1
-        )
+        heard = self._heard_before[ends] - self._heard_before[starts]
+        cover = heard / np.maximum(ends - starts, 1)
         kinds = self._start_band[starts] * (len(_END_BANDS_S) + 1) + self._end_band[ends]
         kinds = kinds * (len(_COVER_BANDS) + 1) + np.digitize(cover, _COVER_BANDS)
         return np.where(ends > starts, kinds, _OFF_THE_PICTURE)

@@ -22,13 +22,11 @@ def misfits(speech: HeardSpeech, placed: Times, sure: Mask) -> list[slice]:
     on_picture = (placed[:, 0] >= 0) & (placed[:, 1] <= speech.length_s)
     starts_s, ends_s = speech.utterances.T
     in_silence = np.searchsorted(starts_s, placed[:, 1]) == np.searchsorted(ends_s, placed[:, 0])
-    at_an_end = np.where(
-        on_picture & in_silence, np.maximum(against, _AGAINST_A_LINE_IN_SILENCE), against
-    )
+    unspoken = on_picture & in_silence
+    at_an_end = np.where(unspoken, np.maximum(against, _AGAINST_A_LINE_IN_SILENCE), against)
     first = _bad_opening(at_an_end, _talk_s(speech, 0, placed.min()))
-    end = len(placed) - _bad_opening(
-        at_an_end[::-1], _talk_s(speech, placed.max(), speech.length_s)
-    )
+    talk_after_s = _talk_s(speech, placed.max(), speech.length_s)
+    end = len(placed) - _bad_opening(at_an_end[::-1], talk_after_s)
     end = max(first, min(end, _first_pushed_off_the_end(speech, placed)))
     runs = [slice(0, first), _worst_run(against, first, end), slice(end, len(placed))]
     return [run for run in runs if run.stop > run.start]

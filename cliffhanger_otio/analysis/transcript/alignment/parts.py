@@ -104,12 +104,11 @@ def _without_weak_parts(odds: LineOdds, lines: Times, shifts_s: Curve, known_s: 
     def strength(part: Part) -> float:
         return float(odds.in_place(lines[part.lines] + part.shift_s).sum())
 
-    kept = [
-        part
-        for part in parts
-        if strength(part)
-        >= (_ENOUGH_TO_MOVE if abs(known_s - part.shift_s).min() > TOLERATED_S else 0)
-    ] or [max(parts, key=strength)]
+    def is_strong(part: Part) -> bool:
+        is_new = abs(known_s - part.shift_s).min() > TOLERATED_S
+        return strength(part) >= (_ENOUGH_TO_MOVE if is_new else 0)
+
+    kept = list(filter(is_strong, parts)) or [max(parts, key=strength)]
     mended_s = np.full(len(lines), kept[0].shift_s)
     for part in kept[1:]:
         mended_s[part.lines.start :] = part.shift_s
@@ -142,9 +141,8 @@ def _clear_of_silent_breaks(speech: HeardSpeech, lines: Times, shifts_s: Curve) 
         before, after = lines[earlier.lines] + earlier.shift_s, lines[later.lines] + later.shift_s
         for start_s, end_s in silences[np.diff(silences)[:, 0] >= added_s - TOLERATED_S]:
             if start_s < before[-1, 0] < end_s or start_s < after[0, 1] < end_s:
-                too_early = (before[:, 0] > start_s) & (
-                    before[:, 1] + added_s > end_s + TOLERATED_S
-                )
+                reaches_speech = before[:, 1] + added_s > end_s + TOLERATED_S
+                too_early = (before[:, 0] > start_s) & reaches_speech
                 too_late = (after[:, 1] < end_s) & (after[:, 0] - added_s < start_s - TOLERATED_S)
                 cleared_s[earlier.lines][too_early] = later.shift_s
                 cleared_s[later.lines][too_late] = earlier.shift_s
