@@ -10,7 +10,7 @@ from support.rankings import cut_of, ranked
 
 from cliffhanger_otio import Clip, Span
 from cliffhanger_otio.edit.assembly.refit import cut_down, refit
-from cliffhanger_otio.edit.assembly.slot import Entry, Take, fill
+from cliffhanger_otio.edit.assembly.slot import Berth, Take, fill
 from cliffhanger_otio.edit.cut import Cover
 
 RATE = Fraction(25)
@@ -27,8 +27,8 @@ gains = st.dictionaries(st.integers(1, 12), st.integers(-3, 9), min_size=1, max_
 
 @given(st.lists(st.tuples(gains, st.booleans()), min_size=1, max_size=5), st.integers(1, 40))
 def test_filling_finds_what_trying_everything_does(offers, frames):
-    entries = [
-        Entry(
+    berths = [
+        Berth(
             takes={length: Take(Span(0, length), gain) for length, gain in takes.items()},
             natural=next(iter(takes)),
             is_required=is_required,
@@ -46,9 +46,9 @@ def test_filling_finds_what_trying_everything_does(offers, frames):
         over = sum(lengths) - frames
         return over <= 0, -abs(over), gain - sum(map(clash, used, used[1:]))
 
-    spans = fill(entries, frames, clash=clash)
+    spans = fill(berths, frames, clash=clash)
     every = product(*([*takes] + [0] * (not is_required) for takes, is_required in offers))
-    found = [spans[place].frames if place in spans else 0 for place in range(len(entries))]
+    found = [spans[place].frames if place in spans else 0 for place in range(len(berths))]
     assert judged(found) == max(map(judged, every))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.timecode import Span, to_frames
 from ..candidates.edges import FLASH_S, Leeway
 from ..cut import Clip, Cover
-from .slot import Entry, Take, fill, kept_apart, takes_of
+from .slot import Berth, Take, fill, kept_apart, takes_of
 
 _COST_OF_MOVING = 0.05
 """Of each clip that changes, so that as few do as can."""
@@ -58,8 +58,8 @@ def _fitted(
 ) -> list[Clip]:
     spans, sources = [clip.span for clip in clips], [clip.source for clip in clips]
     rooms = kept_apart(spans, sources, list(map(_room, clips, leeways)))
-    entries = [
-        Entry(
+    berths = [
+        Berth(
             takes=_takes(clip, room, rate),
             natural=clip.length_at(rate),
             is_required=clip.locked or not may_drop,
@@ -67,7 +67,7 @@ def _fitted(
         )
         for clip, room in zip(clips, rooms, strict=True)
     ]
-    return [_moved(clips[place], span) for place, span in fill(entries, frames, beats).items()]
+    return [_moved(clips[place], span) for place, span in fill(berths, frames, beats).items()]
 
 
 def _room(clip: Clip, leeway: Leeway | None) -> Leeway:

@@ -1,4 +1,4 @@
-"""Meeting a slot to the frame: which entries of a running order play, and for how long."""
+"""Meeting a slot to the frame: which berths of a running order play, and for how long."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _COST_OF_STRAIN = 0.1
 """Against 1 for a second of the best material."""
 _BEAT_BY_WORDS, _BEAT_BY_PICTURE = 0.6, 2.0
 _MOST_DRIFT = 1500
-"""How many frames the required entries may gain or lose on the way, beyond what the slot asks."""
+"""How many frames the required berths may gain or lose on the way, beyond what the slot asks."""
 
 Gains = NDArray[np.float64]
 
@@ -26,7 +26,7 @@ class Take(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class Berth:
     """A place in a running order. Lengths are in timeline frames."""
 
     takes: Mapping[int, Take]
@@ -70,7 +70,7 @@ def kept_apart(
 
 
 def fill(
-    entries: Sequence[Entry],
+    berths: Sequence[Berth],
     frames: int,
     beats: Iterable[int] = (),
     clash: Callable[[int, int], float] = lambda earlier, later: 0,
@@ -80,10 +80,10 @@ def fill(
     Failing that they come closest from below, or where all else is too long, from above.
     `clash` is the cost of one place following another.
     """
-    # A state is the length so far, less the natural lengths of the required entries among it.
-    left = frames - sum(entry.natural for entry in entries if entry.is_required)
-    slack = sum(max(e.takes) - min(e.takes) for e in entries if e.is_required)
-    optional = sum(max(e.takes) for e in entries if not e.is_required)
+    # A state is the length so far, less the natural lengths of the required berths among it.
+    left = frames - sum(berth.natural for berth in berths if berth.is_required)
+    slack = sum(max(e.takes) - min(e.takes) for e in berths if e.is_required)
+    optional = sum(max(e.takes) for e in berths if not e.is_required)
     drift = min(slack, _MOST_DRIFT)
     goal = min(max(left, -slack), slack + optional)
     states = np.arange(min(0, goal) - drift, max(0, goal) + drift + 1)
@@ -92,15 +92,15 @@ def fill(
 
     ending_on: dict[int, Gains] = {-1: np.where(states == 0, 0, -np.inf)}
     steps, settled = [], 0
-    for place, entry in enumerate(entries):
+    for place, berth in enumerate(berths):
         earlier = np.array(list(ending_on))
         arrivals = np.array([g - (clash(e, place) if e >= 0 else 0) for e, g in ending_on.items()])
-        beat_gain = _BEAT_BY_PICTURE if entry.is_wordless else _BEAT_BY_WORDS
+        beat_gain = _BEAT_BY_PICTURE if berth.is_wordless else _BEAT_BY_WORDS
         opening = arrivals.max(axis=0) + beat_gain * on_beat.take(settled + states, mode="clip")
-        base = entry.natural * entry.is_required
-        gains, lengths = _lengthened(opening, entry.takes, base)
+        base = berth.natural * berth.is_required
+        gains, lengths = _lengthened(opening, berth.takes, base)
         settled += base
-        if entry.is_required:
+        if berth.is_required:
             ending_on = {}
         ending_on[place] = gains + beat_gain * on_beat.take(settled + states, mode="clip")
         steps.append((earlier[arrivals.argmax(axis=0)].astype(np.int32), lengths, base))
@@ -112,7 +112,7 @@ def fill(
     place, spans = list(ending_on)[int(finals[:, state].argmax())], {}
     while place >= 0:
         before, lengths, base = steps[place]
-        spans[place] = entries[place].takes[int(lengths[state])].span
+        spans[place] = berths[place].takes[int(lengths[state])].span
         state -= int(lengths[state]) - base
         place = int(before[state])
     return dict(reversed(spans.items()))
@@ -121,7 +121,7 @@ def fill(
 def _lengthened(
     opening: Gains, takes: Mapping[int, Take], base: int
 ) -> tuple[Gains, NDArray[np.int32]]:
-    """The best gain at each state after one more entry, and the length that gives it."""
+    """The best gain at each state after one more berth, and the length that gives it."""
     size = len(opening)
     gains, lengths = np.full(size, -np.inf), np.zeros(size, np.int32)
     for length, take in takes.items():
