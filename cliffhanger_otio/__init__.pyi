@@ -1,6 +1,7 @@
 from .analysis.episode import AnalysisOptions as AnalysisOptions
 from .api.batch.run import batch as batch
 from .api.batch.season import Season as Season
+from .api.brief import brief as brief
 from .api.demo import make_demo_episode as make_demo_episode
 from .api.draft import draft as draft
 from .api.evaluate import evaluate as evaluate
@@ -19,6 +20,7 @@ from .core.errors import CliffhangerError as CliffhangerError
 from .core.errors import InputError as InputError
 from .core.errors import ModelError as ModelError
 from .core.errors import OutputError as OutputError
+from .core.errors import ReaderError as ReaderError
 from .core.timecode import Span as Span
 from .edit.candidates.segment import Segment as Segment
 from .edit.cut import Clip as Clip

@@ -24,9 +24,13 @@ from ..inserts.zones import Insert
 from ..media.folders.companions import find_episodes
 from ..media.folders.names import episode_order, on_each_side, subtitle_tags, tagged_language
 from ..media.subtitles.choice import spoken_language, subtitle_file
+from ..scoring.fusion import Frames
 from ..scoring.model import load_model
-from ..scoring.scores import Scores, score
+from ..scoring.reader.reading import Reading
+from ..scoring.scores import fuse_streams, run_streams
+from ..scoring.stream import Material
 from .checking import checked_ranking
+from .readings import Readings, check_something_was_read
 
 Paths = PathLike | Iterable[PathLike]
 
@@ -76,31 +80,50 @@ class Ranker:
             check_query(ranking.about)
         self._model = load_model(absolute(ranking.model) if ranking.model else None)
         self._genres = load_genre_model(absolute(ranking.genres)) if ranking.genres else None
+        if self._model.recipe == "paper":
+            if ranking.reader or ranking.reading:
+                raise InputError(f"{ranking.model}: the paper's recipe takes no reading. Drop one.")
+            ranking = replace(ranking, use_reading=False, reader_model=None)
+        self.readings = Readings.of(ranking)
 
     @property
     def files(self) -> list[Path]:
-        return [absolute(path) for path in (self._ranking.model, self._ranking.genres) if path]
+        named = self._ranking.model, self._ranking.genres, self._ranking.reading
+        return [absolute(path) for path in named if path]
 
     def rank_all(self, inputs: Sequence[CheckedInput]) -> Iterator[Ranking]:
+        if self._ranking.reading and inputs[1:]:
+            raise InputError(
+                f"{self._ranking.reading}: one reading cannot serve several episodes. "
+                "Save each beside its episode, as NAME.reading.txt."
+            )
         episodes = [opened.analyse() for opened in inputs]
+        check_something_was_read(self._ranking, episodes)
         neighbours = episodes if episodes[1:] else _neighbours_by_subtitles(inputs[0], episodes[0])
         for episode in episodes:
             yield self.rank(episode, self.score(episode), neighbours)
 
-    def score(self, episode: Episode) -> Scores:
-        return score(episode, self._model, device=self._options.device)
+    def score(self, episode: Episode) -> Frames:
+        """The streams that need no reading, which a worker can run."""
+        return run_streams(self._model, self._material(episode))
 
-    def rank(self, episode: Episode, scores: Scores, neighbours: Sequence[Episode]) -> Ranking:
+    def rank(self, episode: Episode, streams: Frames, neighbours: Sequence[Episode]) -> Ranking:
+        reading = self.readings(episode)
+        read = run_streams(self._model, self._material(episode, reading), done=streams)
         inserts = find_inserts(episode, neighbours)
         self._report(episode, inserts)
         return rank_segments(
             episode,
-            scores,
+            fuse_streams(episode, self._model, {**streams, **read}),
             self._ranking,
             inserts=[insert.span for insert in inserts],
+            reading=reading,
             genres=self._genres,
             device=self._options.device,
         )
+
+    def _material(self, episode: Episode, reading: Reading | None = None) -> Material:
+        return Material(episode, self._model.genres, self._options.device, reading)
 
     def _report(self, episode: Episode, inserts: Sequence[Insert]) -> None:
         included = included_frames(episode, self._ranking)

@@ -10,7 +10,7 @@ from ..core.errors import CliffhangerError
 from .terminal import messages, show_error
 
 _COMMANDS = (
-    *("draft", "rank", "find", "batch", "label", "learn", "evaluate", "learn-genres"),
+    *("draft", "rank", "find", "brief", "batch", "label", "learn", "evaluate", "learn-genres"),
     *("transcribe", "demo", "fetch", "cache", "install-resolve"),
 )
 

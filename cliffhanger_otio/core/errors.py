@@ -19,3 +19,7 @@ class ModelError(CliffhangerError):
 
 class UnreadableError(ValueError):
     """A reader's cause and remedy, for its caller to put after the file's name."""
+
+
+class ReaderError(CliffhangerError):
+    """The language model that was asked to read an episode did not."""

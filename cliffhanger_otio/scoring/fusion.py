@@ -16,6 +16,7 @@ Frames = Mapping[str, Floats]
 
 _TALKATIVE_SHARE = 0.2
 _CENTRE = 1.0
+_LEAST_DEVIATION = 0.8
 
 
 def fuse(model: Model, streams: Frames) -> tuple[Floats, Frames]:
@@ -24,8 +25,18 @@ def fuse(model: Model, streams: Frames) -> tuple[Floats, Frames]:
         chances = {name: sigmoid(logits) for name, logits in streams.items()}
         return mean_fusion(chances), chances
     chances = {name: np.nan_to_num(readable(each)) for name, each in _heeded(streams).items()}
-    total = weighted_sum(terms(streams), model.with_untrained().weights)
-    return np.asarray(readable(total) * has_evidence(streams), dtype=np.float32), chances
+    values, known = terms(streams), has_evidence(streams)
+    total = weighted_sum(values, model.weights)
+    if streams.keys() - model.streams.keys():
+        total = _on_scale_of(total, weighted_sum(values, model.with_untrained().weights), known)
+    return np.asarray(readable(total) * known, dtype=np.float32), chances
+
+
+def _on_scale_of(own: Floats, with_stand_ins: Floats, known: Mask) -> Floats:
+    """A stand-in takes its say from the model's streams, so that its threshold still holds."""
+    before, after = own[known], with_stand_ins[known]
+    gain = min(1.0, max(float(before.std()), _LEAST_DEVIATION) / max(float(after.std()), 1e-6))
+    return np.asarray((with_stand_ins - after.mean()) * gain + before.mean(), np.float32)
 
 
 def terms(streams: Frames) -> Frames:

@@ -11,6 +11,7 @@ from ..analysis.genre import GenreModel
 from ..core.cache import digest
 from ..core.weights_file import checksum
 from ..encoders.hub import Encoder
+from .reader.reading import Reading
 from .scorer import Scorer
 from .units import Units
 
@@ -24,6 +25,7 @@ class Material:
     episode: Episode
     genres: GenreModel | None = None
     device: str = "auto"
+    reading: Reading | None = None
     _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -6,14 +6,19 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..analysis.episode import Episode
 from ..analysis.genre import GenreModel, key_frame_genres
-from ..core.progress import task
+from ..core.errors import InputError
+from ..core.progress import log, task
 from ..core.spans import Floats, Ints, Mask
 from ..core.words import count_words
 from ..picks.season import LabelledEpisode
 from ..scoring.fusion import Frames, fuse
 from ..scoring.model import Model
+from ..scoring.reader.reading import Reading
+from ..scoring.reader.saved import read_saved, reply_beside
 from ..scoring.stream import Material, Stream
+from ..scoring.streams.reading import READING
 from ..scoring.units import TRACEABLE_WORDS, Units, UnitsByStream, span_means
 from .metrics import CUE_LIMITS_S, average_precision, frame_metrics, recall_at_tenth
 
@@ -79,7 +84,9 @@ def prepare(
     examples = []
     with task("Preparing the streams", len(season)) as advance:
         for labelled in season:
-            examples.append(_example(labelled, streams, Material(labelled.episode, genres, device)))
+            episode = labelled.episode
+            reading = _saved_reading(episode) if READING in streams else None
+            examples.append(_example(labelled, streams, Material(episode, genres, device, reading)))
             advance(1)
     return examples
 
@@ -94,6 +101,16 @@ def split(items: Sequence[Item], turn: float = 0.0) -> tuple[list[Item], list[It
     first, fifth = int(turn * len(items)), max(1, round(len(items) / 5))
     turned = [*items[first:], *items[:first]]
     return turned[: -2 * fifth], turned[-2 * fifth : -fifth], turned[-fifth:]
+
+
+def _saved_reading(episode: Episode) -> Reading | None:
+    """One that is stale or damaged costs the episode only that stream."""
+    try:
+        path = reply_beside(episode.path) if episode.path.is_file() else None
+        return read_saved(path, episode) if path else None
+    except InputError as error:
+        log.warning("Learning without a reading: %s", error)
+        return None
 
 
 def _example(labelled: LabelledEpisode, streams: Iterable[Stream], material: Material) -> Example:

@@ -21,6 +21,7 @@ from ...edit.ranking import Ranking
 from ...inserts.neighbours import FARTHEST, outward
 from ...media.folders.companions import subtitle_offers
 from ...media.folders.names import is_video
+from ...scoring.reader.saved import reply_beside
 from ..rank import Ranker
 from .ledger import Ledger
 from .scored import Scored, ScoredEpisodes
@@ -65,7 +66,11 @@ def plan_episodes(episodes: Sequence[Path], output: Path, suffixes: Sequence[str
         paths = {s: output / f"{name}{s}" for s in export.SUFFIXES if is_video(episode)}
         outputs = tuple(paths.pop(suffix) for suffix in suffixes if is_video(episode))
         offered = (offer.place for offer in subtitle_offers(episode))
-        files = [episode, *(place for place in offered if isinstance(place, Path))]
+        files = [
+            episode,
+            *filter(None, [reply_beside(episode)]),
+            *(place for place in offered if isinstance(place, Path)),
+        ]
         plans.append(Plan(episode, outputs, tuple(paths.values()), digest(*map(_state, files))))
     return plans
 
@@ -150,7 +155,7 @@ class SeasonDrafts:
         ]
         consulted = [other for side in sides for other in side]
         neighbours = list(filter(None, consulted))
-        ranking = self.ranker.rank(episode, own.scores, neighbours)
+        ranking = self.ranker.rank(episode, own.streams, neighbours)
         if episode.source is None:
             draft, linked_state = Draft(_outcome(ranking, ranking.segments)), None
         else:

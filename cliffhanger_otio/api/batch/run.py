@@ -65,7 +65,7 @@ def batch(
         ranker=ranker,
         cut=cut,
         link=link,
-        settings_key=_settings_key(cut, ranking, link, options),
+        settings_key=digest(_settings_key(cut, ranking, link, options), ranker.readings.server),
         ledger=ledger,
     )
     _draft_what_is_left(drafts, workers, ranking, options)
@@ -115,6 +115,8 @@ def _check_options(
         raise InputError(f"{folder}: holds no episodes. Name a folder with videos directly in it.")
     if options.subtitles or link.reel or (link.master and not absolute(link.master).is_dir()):
         raise InputError(f"{folder}: one subtitle file, reel or master cannot serve every episode.")
+    if ranking.reading:
+        raise InputError(f"{folder}: save each reading beside its episode, as NAME.reading.txt.")
     for_video = {
         "--format": not {f".{_USUAL_FORMAT}"}.issuperset(suffixes),
         "--duration": cut.duration_s,

@@ -14,7 +14,7 @@ from ...analysis.episode import AnalysisOptions, Episode
 from ...core.errors import CliffhangerError
 from ...core.progress import log
 from ...edit.options import RankOptions
-from ...scoring.scores import Scores
+from ...scoring.fusion import Frames
 from ..rank import Ranker
 from .workers import Workers
 
@@ -22,7 +22,7 @@ from .workers import Workers
 @dataclass(frozen=True)
 class Scored:
     episode: Episode
-    scores: Scores
+    streams: Frames
 
 
 class ScoredEpisodes:

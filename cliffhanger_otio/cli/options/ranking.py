@@ -6,7 +6,14 @@ from typing import get_args
 import click
 
 from ...edit.options import Mood, RankOptions
-from ..common import Command, genres_option, grouped, model_option
+from ..common import PATH, Command, genres_option, grouped, model_option
+
+skip_option = click.option(
+    "--skip",
+    multiple=True,
+    metavar="RANGE",
+    help="Leave out 0-90, 20:00- or 01:00:00:00-01:01:30:00. May be repeated.",
+)
 
 _RANK = {
     "model": model_option,
@@ -31,12 +38,7 @@ _RANK = {
         metavar="SECONDS",
         help="The longest clip.  [default: 10]",
     ),
-    "skip": click.option(
-        "--skip",
-        multiple=True,
-        metavar="RANGE",
-        help="Leave out 0-90, 20:00- or 01:00:00:00-01:01:30:00. May be repeated.",
-    ),
+    "skip": skip_option,
     "include": click.option(
         "--include",
         multiple=True,
@@ -58,6 +60,23 @@ _RANK = {
     ),
     "about": click.option(
         "--about", metavar="TEXT", help='Lean toward a storyline, such as "the wedding".'
+    ),
+    "reader": click.option(
+        "--reader",
+        metavar="URL",
+        help="Send the dialogue to this OpenAI-compatible server, for a language model to read. "
+        "Any key goes in CLIFFHANGER_READER_KEY.",
+    ),
+    "reader_model": click.option("--reader-model", metavar="NAME", help="The model to ask there."),
+    "reading": click.option(
+        "--reading", type=PATH, metavar="FILE", help="A saved reply to `cliffhanger brief`."
+    ),
+    "use_reading": click.option(
+        "--no-reading",
+        "use_reading",
+        flag_value=False,
+        default=True,
+        help="Use no reply beside the episode, and no reader from the environment.",
     ),
 }
 

@@ -32,6 +32,13 @@ class RankOptions:
     spoiler_percent: float = 15
     mood: Mood | None = None
     about: str | None = None
+    reader: str | None = None
+    reader_model: str | None = None
+    """An OpenAI-compatible server's address, and the model on it that is to read the dialogue."""
+    reading: PathLike | None = None
+    """A saved reply to a brief, in place of one beside the episode."""
+    use_reading: bool = True
+    """With False, neither a reply beside the episode nor the environment's reader is used."""
     master_clocks: Mapping[Path, Clock] = field(default_factory=dict, repr=False, compare=False)
     """For each proxy, its master's timecode, in which ranges may be given. Commands set this."""
 
@@ -43,6 +50,9 @@ class RankOptions:
         check_range("--max-length", self.max_length_s, 0.1, LONGEST_CLIP_S)
         check_range("--spoiler-guard", self.spoiler_percent, 0, 100)
         check_choice("--mood", self.mood, (None, *get_args(Mood)))
+        asks = self.reader is not None or self.reader_model is not None
+        if asks + (self.reading is not None) + (not self.use_reading) > 1:
+            raise InputError("Give only one of --reader, --reading and --no-reading.")
         if self.lengths_s[0] > self.lengths_s[1]:
             raise InputError("--min-length is over --max-length. Lower the one or raise the other.")
 

@@ -13,6 +13,7 @@ from ...core.errors import InputError
 from ...core.progress import log
 from ...core.spans import Floats, Mask, moving_mean, to_mask
 from ...core.timecode import Span, to_frames
+from ...scoring.reader.reading import Reading
 from ...scoring.scores import Scores
 from ..candidates.edges import Leeway
 from ..candidates.replays import without_replays
@@ -24,6 +25,7 @@ from ..usable.material import ending, included_frames, intact_frames, skipped_fr
 from ..usable.programme import find_programme
 from ..usable.repeats import without_repeats
 from .notices import tell_of_broken_rules, tell_of_lines_passed_over, tell_of_packaging
+from .read import Explain, named_storyline, reading_to_json, spoiler_spans, with_notes
 from .reasons import Reasons
 from .relevance import relevance
 
@@ -47,7 +49,8 @@ class Ranking:
     """The frames that give the story away."""
     allowed: Mask = field(repr=False)
     """The frames that are neither skipped nor damaged."""
-    reasons: Reasons = field(repr=False)
+    reasons: Explain = field(repr=False)
+    reading: Reading | None = field(default=None, repr=False)
 
     @cached_property
     def segments(self) -> list[Segment]:
@@ -106,6 +109,7 @@ class Ranking:
             "start_timecode": episode.clock.timecode(0),
             **shots,
             "segments": [segment.to_json() for segment in self.segments],
+            "reading": self.reading and reading_to_json(self.reading, episode),
             "cues": [
                 {"start_s": c.start_s, "end_s": c.end_s, "text": c.text, "score": round(score, 6)}
                 for c, score in zip(episode.cues, self.scores.cues.tolist(), strict=True)
@@ -120,13 +124,14 @@ def rank_segments(
     *,
     inserts: Iterable[Span] = (),
     spoilers: Iterable[Span] = (),
+    reading: Reading | None = None,
     genres: GenreModel | None = None,
     device: str = "auto",
 ) -> Ranking:
     """`inserts` are never used. `spoilers` are guarded as the ending is."""
     footage, curve = episode.footage, scores.fused
     moods = shot_genres(footage, genres) if footage else None
-    about = _storyline(episode, options.about, device) if options.about else None
+    about = _storyline(episode, options.about, reading, device) if options.about else None
     if options.mood and footage and moods is not None:
         curve = _lean(curve, moods[footage.shot_of_frame, GENRES.index(options.mood)])
     elif options.mood:
@@ -138,8 +143,12 @@ def rank_segments(
     found = find_candidates(episode, curve, programme.tiers, allowed, options)
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
     body = found.usable & np.logical_or.accumulate(allowed[::-1])[::-1]
+    if reading and options.spoiler_percent:
+        spoilers = [*spoilers, *spoiler_spans(reading, episode)]
     spoiling = ending(body, options.spoiler_percent) | to_mask(spoilers, episode.frames)
-    reasons = Reasons(episode, scores, moods, about)
+    reasons: Explain = Reasons(episode, scores, moods, about)
+    if reading:
+        reasons = with_notes(reading, episode, reasons)
     fresh = without_replays(without_repeats(found.candidates, lambda c: c.text), episode)
     ranking = Ranking(
         episode=episode,
@@ -151,6 +160,7 @@ def rank_segments(
         spoilers=spoiling,
         allowed=allowed,
         reasons=reasons,
+        reading=reading,
     )
     tell_of_packaging(episode, programme)
     tell_of_broken_rules(episode, found, programme, options)
@@ -158,7 +168,7 @@ def rank_segments(
     return ranking
 
 
-def _ranked(segment: Segment, rank: int, reasons: Reasons, spoilers: Mask) -> Segment:
+def _ranked(segment: Segment, rank: int, reasons: Explain, spoilers: Mask) -> Segment:
     is_spoiler = bool(spoilers[segment.span.slice].any())
     return replace(segment, rank=rank, reasons=reasons(segment.span), spoiler=is_spoiler)
 
@@ -167,8 +177,10 @@ def _holding(place: Span | None, segments: Iterable[Segment]) -> Segment | None:
     return next((s for s in segments if place and s.span.start <= place.start < s.span.end), None)
 
 
-def _storyline(episode: Episode, description: str, device: str) -> Floats:
+def _storyline(episode: Episode, description: str, reading: Reading | None, device: str) -> Floats:
     """A storyline is whole scenes, so what is said around a match belongs to it too."""
+    if reading and (named := named_storyline(reading, description, episode)) is not None:
+        return named
     matches = relevance(episode, description, device=device)["fused"]
     scenes = moving_mean(matches**2, to_frames(_SCENE_S, episode.rate))
     return np.asarray((matches + scenes / max(float(scenes.max()), 0.25)) / 2, np.float32)

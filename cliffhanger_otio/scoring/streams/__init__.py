@@ -4,7 +4,18 @@ from collections.abc import Mapping
 from typing import Literal
 
 from ..stream import Stream
-from . import exchanges, interest, paper, picture, position, prior, scenes, sentences, sound
+from . import (
+    exchanges,
+    interest,
+    paper,
+    picture,
+    position,
+    prior,
+    reading,
+    scenes,
+    sentences,
+    sound,
+)
 
 Recipe = Literal["default", "paper"]
 
@@ -18,6 +29,7 @@ _DEFAULT = (
     interest.INTEREST,
     prior.PRIOR,
     position.POSITION,
+    reading.READING,
 )
 STREAMS: Mapping[Recipe, Mapping[str, Stream]] = {
     "default": {stream.name: stream for stream in _DEFAULT},
