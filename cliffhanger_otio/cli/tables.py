@@ -39,8 +39,9 @@ def clip_table(rows: Iterable[Row], *, label: str = "Rank") -> Table:
         expand=True,
     )
     for name, clock, clip in rows:
-        why = plain(", ".join(("spoiler",) * clip.spoiler + clip.reasons))
-        why.highlight_words(["spoiler"], "not dim red")
+        warnings = ("spoiler",) * clip.spoiler + clip.flags
+        why = plain(", ".join(warnings + clip.reasons))
+        why.stylize("not dim red", 0, len(", ".join(warnings)))
         start, seconds = clock.timecode(clip.span.start), to_seconds(clip.span.frames, clock.rate)
         facts = start, f"{seconds:.1f} s", f"{clip.score or 0:.2f}"
         table.add_row(plain(name), plain(clip.id or ""), *facts, plain(clip.text), why)

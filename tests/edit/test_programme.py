@@ -53,7 +53,12 @@ def delivered(shots, *, cues=None, silent=(), talk=()):
         key_frames=starts,
         embeddings=np.array([looks.get(kind, looks["scene"]) for kind, _ in shots]),
         damaged=np.zeros((0, 2), int),
-        sound=Sound(loudness_db=each_frame(loudness), onset=speech, speech=speech, log_mel=None),
+        sound=Sound(
+            loudness_db=each_frame(loudness),
+            onset=speech,
+            speech=speech,
+            log_mel=np.zeros((len(speech), 32)),
+        ),
     )
     cues = (Cue(41, 43, "Where were you?"),) if cues is None else cues
     return Episode(path=Path("ep.mov"), key="", frames=len(lit), cues=cues, footage=footage)

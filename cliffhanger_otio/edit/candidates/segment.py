@@ -8,6 +8,8 @@ from ...core.timecode import Span
 from ...media.source import Source
 from ..cut import Clip
 
+STRONG_LANGUAGE, UNSUBTITLED = "strong language", "unsubtitled speech"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Segment:
@@ -20,6 +22,8 @@ class Segment:
     reasons: tuple[str, ...] = ()
     spoiler: bool = False
     """It holds a frame that gives the story away, so `draft` leaves it out."""
+    flags: tuple[str, ...] = ()
+    """`strong language`, which `draft` leaves out unless it is allowed, or `unsubtitled speech`."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -31,6 +35,7 @@ class Segment:
             "text": self.text,
             "reasons": list(self.reasons),
             "spoiler": self.spoiler,
+            "flags": list(self.flags),
         }
 
     @staticmethod
@@ -38,6 +43,7 @@ class Segment:
         return Segment(
             span=Span(fields["start_frame"], fields["end_frame"]),
             reasons=tuple(fields["reasons"]),
+            flags=tuple(fields.get("flags", ())),
             **{name: fields[name] for name in ("id", "rank", "score", "text", "spoiler")},
         )
 
@@ -53,4 +59,5 @@ class Segment:
             lines=lines,
             reasons=self.reasons,
             spoiler=self.spoiler,
+            flags=self.flags,
         )

@@ -1,0 +1,123 @@
+"""Where one scene ends and the next begins."""
+
+import numpy as np
+
+from ...analysis.episode import Episode, Footage, Sound
+from ...analysis.remembered import remembered
+from ...core.spans import Floats, Ints, Mask, runs, to_mask
+from ...core.timecode import Span, to_frames
+from ..usable.material import blank
+
+_SHOTS_COMPARED = 5
+"""On each side of a cut, so that a shot, its reverse and a cutaway are one scene."""
+_LEAST_SHOT_S = 0.5
+"""A shorter one may have no key frame of its own, and is judged by the sound and the light."""
+# For each sign: the value that says nothing either way, and the step that counts for one.
+_LIKENESS, _LIGHT, _AMBIENCE_DB = (0.82, -0.03), (0.04, 0.05), (4.0, 5.0)
+_AMBIENCE_S, _AMBIENCE_SAMPLES = 3, 40
+_SURE_UNDER_A_LINE = 4.0
+"""A line seldom runs on into another scene, so a cut under one needs this much evidence."""
+_WELL_INSIDE_S = 0.25
+_BLACK_S = 0.3
+_SCENE_PAUSE_S = 6
+
+
+@remembered
+def scenes_of(episode: Episode) -> Ints:
+    """Each frame's scene, counted from 0."""
+    is_first = np.zeros(episode.frames, dtype=bool)
+    is_first[scene_changes(episode)] = True
+    return np.cumsum(is_first)
+
+
+@remembered
+def scene_changes(episode: Episode) -> Ints:
+    """The first frame of each scene but the first."""
+    footage = episode.footage
+    if footage is None:
+        return _in_long_pauses(episode)
+    spoken = _under_a_line(episode, footage.sound)
+    blacks = (run for run in runs(blank(footage)) if run.frames >= _BLACK_S * episode.rate)
+    after_black = [run.end for run in blacks if run.start and run.end < episode.frames]
+    changes = [*_at_cuts(episode, footage, spoken), *(at for at in after_black if not spoken[at])]
+    return np.unique(np.array(changes, np.int64))
+
+
+def scene_around(episode: Episode, frame: int) -> Span:
+    scenes = scenes_of(episode)
+    return Span(*np.searchsorted(scenes, [scenes[frame], scenes[frame] + 1]).tolist())
+
+
+def _in_long_pauses(episode: Episode) -> Ints:
+    starts, ends = np.array(episode.cue_spans, np.int64).reshape(-1, 2).T
+    starts, ends = starts[1:], np.maximum.accumulate(ends)[:-1]
+    return np.asarray((starts + ends)[starts - ends >= float(_SCENE_PAUSE_S * episode.rate)] // 2)
+
+
+def _under_a_line(episode: Episode, sound: Sound | None) -> Mask:
+    """A cue may come early or linger, so where there is sound, the voice must run on too."""
+    cued = [Span(span.start + 1, span.end) for span in episode.cue_spans]
+    if sound is None:
+        return to_mask(cued, episode.frames)
+    spoken = sound.speech > 0.25
+    if cued:
+        is_heard = to_mask((cue for cue in cued if spoken[cue.slice].any()), episode.frames)
+        spoken = spoken | ~is_heard
+    inset = to_frames(_WELL_INSIDE_S, episode.rate)
+
+    def well_inside(spans: list[Span]) -> Mask:
+        return to_mask((Span(s.start + inset, s.end - inset) for s in spans), episode.frames)
+
+    return well_inside(runs(spoken)) & (well_inside(cued) if cued else True)
+
+
+def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
+    cuts = footage.shots[1:]
+    if not len(cuts):
+        return []
+    middles = np.array([sum(shot) // 2 for shot in footage.shot_spans])
+    looks = footage.embeddings[footage.key_of_frame[middles]].astype(np.float32)
+    looks[np.diff(footage.shots, append=footage.frames) < float(_LEAST_SHOT_S * episode.rate)] = 0
+    light = np.column_stack([footage.brightness[middles], footage.contrast[middles]])
+    steps = range(1, min(2 * _SHOTS_COMPARED, len(middles)))
+    likeness = _best_across([np.einsum("ij,ij->i", looks[:-n], looks[n:]) for n in steps])
+    likeness[likeness <= 0] = _LIKENESS[0]
+    relit = -_best_across([-np.abs(light[:-n] - light[n:]).sum(axis=1) for n in steps])
+    evidence = _weighed(likeness, _LIKENESS) + np.minimum(_weighed(relit, _LIGHT), 1)
+    if footage.sound:
+        change_db = _ambience_change_db(footage.sound, cuts, to_frames(_AMBIENCE_S, episode.rate))
+        evidence += np.minimum(_weighed(change_db, _AMBIENCE_DB), 1)
+    padded = np.pad(evidence, 1, constant_values=-np.inf)
+    beside = np.maximum(padded[:-2], padded[2:])
+    # Where every shot is unlike the last, as in a montage, no one cut stands out.
+    stands_out = evidence - np.maximum(beside, 0) > _SURE_UNDER_A_LINE
+    changes: list[int] = cuts[np.where(spoken[cuts], stands_out, evidence > 0)].tolist()
+    return changes
+
+
+def _best_across(pairs: list[Floats]) -> Floats:
+    """For each cut, the best value of any two shots that lie on its two sides.
+
+    `pairs[n]` compares each shot with the one that is `n + 1` later.
+    """
+    best = pairs[0].copy()
+    for further, values in enumerate(pairs):
+        for back in range(max(0, further + 1 - _SHOTS_COMPARED), min(further + 1, _SHOTS_COMPARED)):
+            cuts = slice(back, back + len(values))
+            best[cuts] = np.maximum(best[cuts], values)
+    return best
+
+
+def _ambience_change_db(sound: Sound, cuts: Ints, reach: int) -> Floats:
+    """How much the spectrum under the voices differs between the two sides of each cut."""
+    offsets = np.linspace(1, reach, _AMBIENCE_SAMPLES).astype(int)
+    sides = (np.clip(cuts[:, None] + n, 0, len(sound.log_mel) - 1) for n in (-offsets, offsets))
+    before, after = (
+        np.sort(sound.log_mel[side].astype(np.float32), axis=1)[:, _AMBIENCE_SAMPLES // 7]
+        for side in sides
+    )
+    return np.asarray(np.abs(before - after).mean(axis=1))
+
+
+def _weighed(values: Floats, scale: tuple[float, float]) -> Floats:
+    return (values - scale[0]) / scale[1]
