@@ -22,9 +22,11 @@ _MODULES = {
     ".csv": "timelines.spreadsheet",
     ".mp4": "render.preview",
     ".html": "review",
+    ".cut": "saved_cut",
+    ".txt": "script",
 }
 SUFFIXES = tuple(_MODULES)
-_FOR_PAPER_CUTS = (".csv",)
+_FOR_PAPER_CUTS = (".cut", ".csv", ".txt")
 
 
 def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | None = None) -> None:

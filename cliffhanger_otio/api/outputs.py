@@ -1,0 +1,22 @@
+"""Writing a cut to any outputs, the `.cut` that keeps its recipe among them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import export
+from ..core.cut_file import is_cut_file
+from ..core.files import atomic
+from ..edit.cut import Cut
+from ..edit.revision.recipe import Recipe
+
+
+def write_outputs(cut: Cut, targets: Sequence[Path], recipe: Recipe) -> None:
+    """A `.cut` comes first, so that a render that fails loses no decision."""
+    for target in filter(is_cut_file, targets):
+        from ..export import saved_cut
+
+        with atomic(target) as scratch:
+            saved_cut.write(cut, scratch, recipe)
+    for target in targets:
+        if not is_cut_file(target):
+            export.write(cut, target)

@@ -1,0 +1,1 @@
+"""Changing a cut as an editor asks, and leaving the rest of it alone."""
