@@ -15,6 +15,8 @@ from .api.learn import learn as learn
 from .api.learn_genres import learn_genres as learn_genres
 from .api.rank import rank as rank
 from .api.rank import rank_each as rank_each
+from .api.revise import Session as Session
+from .api.revise import revise as revise
 from .api.transcribe import transcribe as transcribe
 from .core.errors import CliffhangerError as CliffhangerError
 from .core.errors import InputError as InputError

@@ -10,7 +10,18 @@ from ..core.errors import CliffhangerError
 from .terminal import messages, show_error
 
 _COMMANDS = (
-    *("draft", "rank", "find", "brief", "batch", "label", "learn", "evaluate", "learn-genres"),
+    *(
+        "draft",
+        "revise",
+        "rank",
+        "find",
+        "brief",
+        "batch",
+        "label",
+        "learn",
+        "evaluate",
+        "learn-genres",
+    ),
     *("transcribe", "demo", "fetch", "cache", "install-resolve"),
 )
 

@@ -1,0 +1,66 @@
+"""Revising a saved cut."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from re import sub
+
+from ...core.cut_file import SUFFIX, is_cut_file
+from ...core.files import PathLike
+from ...core.progress import log
+from ...edit.cut import Cut
+from ...edit.revision.changes import Change, parsed
+from ..rank import Paths, as_paths
+from .session import Session
+
+__all__ = ["Session", "revise"]
+
+
+def revise(
+    saved: PathLike,
+    outputs: Paths = (),
+    *,
+    changes: Iterable[Change | tuple[str, str]] = (),
+    duration_s: float | None = None,
+    media: Paths = (),
+    device: str = "auto",
+    force: bool = False,
+) -> Cut:
+    """Make the changes in order, fit the slot, and write each output by its extension.
+
+    `saved` is replaced only if it is an output. Changes that no `.cut` among the outputs would
+    keep are saved as its next version. With no outputs, nothing is written.
+    """
+    steps = [step for change in changes for step in parsed(Change._make(change))]
+    session, targets = Session(saved, media=media, device=device), as_paths(outputs)
+    opened = session.snapshot()
+    session.check_outputs(targets, force=force)
+    notes = [note for step in steps for note in session.change(step)]
+    if duration_s is not None:
+        notes += session.set_duration(duration_s)
+    elif steps:
+        notes += session.fit()
+    for note in notes:
+        log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
+    is_changed = session.snapshot() != opened
+    if is_changed and targets:
+        session.cut = replace(session.cut, name=targets[0].stem)
+    keeper = _keeper(session.path, targets) if is_changed else []
+    session.export([*targets, *keeper], force=force)
+    for path in keeper:
+        message = "%s is as it was. The changes are saved in %s: revise that to go on."
+        log.warning(message, session.path.name, path.name)
+    if is_changed and not targets:
+        log.warning("Nothing was saved. Add -o %s to keep the changes.", session.path.name)
+    return session.cut
+
+
+def _keeper(saved: Path, targets: Sequence[Path]) -> list[Path]:
+    """The next free one of promo-v2.cut, promo-v3.cut..., if the outputs would lose the changes."""
+    if not targets or any(map(is_cut_file, targets)):
+        return []
+    stem = sub(r"-v[0-9]+$", "", saved.stem)
+    names = (saved.with_name(f"{stem}-v{number}{SUFFIX}") for number in count(2))
+    return [next(path for path in names if not path.exists())]

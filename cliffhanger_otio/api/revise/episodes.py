@@ -1,0 +1,16 @@
+"""Ranking a saved cut's episodes again, with the options that it was drafted with."""
+
+from dataclasses import replace
+
+from ...analysis.analyse import open_input
+from ...edit.revision.material import Material
+from ...edit.revision.recipe import Recipe
+from ..rank import Ranker
+
+
+def rank_origins(recipe: Recipe) -> list[Material]:
+    origins = recipe.origins
+    inputs = [open_input(o.path, replace(recipe.options, subtitles=o.subtitles)) for o in origins]
+    clocks = {origin.path: origin.source.clock for origin in origins}
+    ranker = Ranker(replace(recipe.ranking, master_clocks=clocks), recipe.options)
+    return list(map(Material, origins, ranker.rank_all(inputs)))

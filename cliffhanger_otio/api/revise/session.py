@@ -1,0 +1,90 @@
+"""A cut that is open: its changes in memory, and its files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ... import export
+from ...analysis.episode import AnalysisOptions
+from ...core.cut_file import is_cut_file
+from ...core.errors import OutputError
+from ...core.files import PathLike, absolute, check_output, checksum
+from ...edit.cut import Curves, Cut
+from ...edit.revision.changes import Change, apply, parsed
+from ...edit.revision.notes import Note
+from ...edit.revision.recipe import Recipe
+from ...edit.revision.reviser import Reviser
+from ...export.saved_cut.restoring import restore
+from ..outputs import write_outputs
+from ..rank import Paths, as_paths
+from .episodes import rank_origins
+
+Snapshot = tuple[Cut, Recipe]
+
+
+class Session(Reviser):
+    """All that `revise` does, one step at a time. Nothing is written until `save` or `export`."""
+
+    def __init__(self, path: PathLike, *, media: Paths = (), device: str = "auto") -> None:
+        """`media` are files and folders that hold what has moved, or further episodes."""
+        self.path, self._media = absolute(path), as_paths(media)
+        cut, recipe = restore(self.path, self._media)
+        self._on_disk = checksum(self.path)
+        options: AnalysisOptions = replace(recipe.options, device=device)
+        super().__init__(cut, replace(recipe, options=options), rank_origins)
+
+    def change(self, change: Change) -> list[Note]:
+        """As it is typed after `revise`."""
+        return [note for each in parsed(change) for note in apply(each, self, self._look_for)]
+
+    def snapshot(self) -> Snapshot:
+        """A cheap, frozen state, for undo and redo."""
+        return self.cut, self.recipe
+
+    def go_back_to(self, snapshot: Snapshot) -> None:
+        """Episodes that have since been added stay open."""
+        self.cut = snapshot[0]
+        self.recipe = replace(snapshot[1], origins=self.recipe.origins)
+
+    def save(self) -> None:
+        """To the file that was opened, unless something else has changed that meanwhile."""
+        self.export([self.path])
+
+    def export(self, outputs: Paths, *, force: bool = False) -> None:
+        """Write each output by its extension."""
+        targets, cut = as_paths(outputs), self.cut
+        self.check_outputs(targets, force=force)
+        if any(target.suffix.lower() == ".html" for target in targets):
+            cut = replace(cut, curves=self._curves())
+        try:
+            write_outputs(cut, targets, self.recipe)
+        finally:
+            if any(map(self._is_own, targets)):
+                self._on_disk = checksum(self.path)
+
+    def check_outputs(self, targets: Sequence[Path], *, force: bool) -> None:
+        protected = [*self.recipe.identities, *(origin.path for origin in self.recipe.origins)]
+        for target in targets:
+            if targets.count(target) > 1:
+                raise OutputError(f"{target}: named twice as an output. Give it once.")
+            is_own = self._is_own(target)
+            if is_own and not force and checksum(self.path) != self._on_disk:
+                raise OutputError(
+                    f"{target}: something else has changed it since it was opened. "
+                    "Open it again, or save under another name."
+                )
+            check_output(target, inputs=protected, force=force or is_own)
+            export.check_format(target, self.cut.sources, self.cut.format.rate)
+
+    def _is_own(self, target: Path) -> bool:
+        exist = target.exists() and self.path.exists()
+        return is_cut_file(target) and exist and target.samefile(self.path)
+
+    def _curves(self) -> tuple[Curves, ...]:
+        return tuple(
+            Curves(each.origin.source, {"fused": each.ranking.curve, **each.ranking.scores.streams})
+            for each in self.materials
+        )
+
+    def _look_for(self, wanted: str) -> None:
+        pass

@@ -1,0 +1,162 @@
+"""An episode as a store of clips: by id, by range, and with the room that each has to move."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.spans import Mask, to_mask
+from ...core.timecode import Span, to_frames
+from ..candidates.edges import FLASH_S, Edges, Leeway, Rules
+from ..candidates.segment import Segment
+from ..cut import Clip
+from ..held_cues import cues_starting_in, quotable_cues
+from ..ids import _line_id as line_id
+from ..ids import clip_id, place_of
+from ..ranking import Ranking
+from .recipe import Origin
+
+_NEARBY_S = 40
+"""How far from a line its clip is looked for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """A row of the transcript."""
+
+    id: str
+    span: Span
+    text: str
+    score: float
+    spoiler: bool
+    is_ruled_out: bool
+
+
+class Material:
+    def __init__(self, origin: Origin, ranking: Ranking) -> None:
+        self.origin, self.ranking, self.episode = origin, ranking, ranking.episode
+        self._by_id = {segment.id: segment for segment in ranking.candidates}
+        self._made: dict[str, tuple[Segment, Leeway]] = {}
+
+    @cached_property
+    def transcript(self) -> list[Line]:
+        episode, ranking = self.episode, self.ranking
+        return [
+            Line(
+                id=line_id(episode, index),
+                span=span,
+                text=episode.cues[index].text,
+                score=float(ranking.scores.cues[index]),
+                spoiler=bool(ranking.spoilers[span.slice].any()),
+                is_ruled_out=not ranking.allowed[span.slice].all(),
+            )
+            for index, span in enumerate(episode.cue_spans)
+        ]
+
+    @property
+    def guarded(self) -> Mask:
+        return self.ranking.spoilers
+
+    def named(self, name: str, taken: Sequence[Span]) -> Clip:
+        """The clip at an id of this episode, with clean edges that keep out of `taken`."""
+        name, place = name.capitalize(), place_of(name, self.episode)
+        assert place
+        segment = self._by_id.get(name)
+        if segment is None or any(segment.span.overlap(span) for span in taken):
+            self.check_allowed(place, name)
+            segment = self._make(name, taken) or self.ranking.named(name)
+        if segment is None or any(segment.span.overlap(span) for span in taken):
+            start, end = map(self.origin.source.clock.timecode, place)
+            raise InputError(
+                f"No clean clip can be cut at {name}. Give it as a range, such as {start}-{end}."
+            )
+        return self.clip_of(segment)
+
+    def clip_of(self, segment: Segment) -> Clip:
+        lines = quotable_cues(self.episode, segment.span, self.ranking.allowed)
+        return segment.clip(self.origin.source, lines)
+
+    def piece(self, span: Span) -> Clip:
+        """Exactly those frames."""
+        name = clip_id(self.episode, span, span.start)
+        score = float(self.ranking.curve[span.slice].mean())
+        clip = Clip(source=self.origin.source, span=span, id=name, score=score)
+        return self.retold(replace(clip, reasons=self.ranking.reasons(span)))
+
+    def retold(self, clip: Clip) -> Clip:
+        """With the words and warnings of the frames that it now has."""
+        lines = quotable_cues(self.episode, clip.span, self.ranking.allowed)
+        spoiler = bool(self.ranking.spoilers[clip.span.slice].any())
+        return replace(clip, lines=lines, text=" ".join(c.text for c in lines), spoiler=spoiler)
+
+    def check_allowed(self, span: Span, said: str) -> None:
+        if (barred := np.flatnonzero(~self.ranking.allowed[span.slice])).size:
+            where = self.origin.source.clock.timecode(span.start + int(barred[0]))
+            raise InputError(
+                f"{said}: {self.episode.path.name} is damaged at {where}, or the draft ruled that "
+                "out with --skip or --avoid. Keep clear of it, or draft again."
+            )
+
+    def leeway(self, clip: Clip, dropped: Iterable[Span]) -> Leeway | None:
+        """Where its edges may go without meeting what is guarded, ruled out or dropped."""
+        name = (clip.id or "").rpartition(":")[2]
+        if clip.locked or not place_of(name, self.episode):
+            return None
+        if not self._is_same(self._by_id.get(name), clip):
+            segment = self._made[name][0] if name in self._made else self._make(name, ())
+            if not self._is_same(segment, clip):
+                return None
+            leeway = self._made[name][1]
+        else:
+            leeway = self.ranking.leeways[name]
+        barred = self.guarded | ~self.ranking.allowed | to_mask(dropped, self.episode.frames)
+        before = np.flatnonzero(barred[: clip.span.start]).max(initial=-1)
+        after = np.flatnonzero(barred[clip.span.end :]).min(initial=self.episode.frames)
+        end = min(clip.span.end + int(after), self.origin.source.frames)
+        return leeway.within(Span(int(before) + 1, end))
+
+    def by_lines(self, span: Span, start: int, end: int) -> Span:
+        """With each edge so many lines later. One that moves gets the air that a draft gives."""
+        cues, spans = cues_starting_in(self.episode, span), self.episode.cue_spans
+        first, last = cues.start + start, cues.stop - 1 + end
+        if not 0 <= first <= last < len(spans):
+            raise InputError("There is no such line to trim to. Trim by frames instead.")
+        clean = self.around(Span(spans[first].start, max(s.end for s in spans[first : last + 1])))
+        return Span(clean.start if start else span.start, clean.end if end else span.end)
+
+    def around(self, lines: Span) -> Span:
+        """The clean edges of a clip that holds just those frames of speech."""
+        for flash_s in (FLASH_S, Rules.least_flash_s, 0):
+            if span := self._edges.around_lines(lines, self.ranking.allowed, flash_s).best():
+                return span
+        return lines
+
+    @cached_property
+    def _edges(self) -> Edges:
+        longest = to_frames(self.ranking.options.lengths_s[1], self.episode.rate)
+        rules = Rules(shortest=1, longest=longest, longest_cue=self.episode.frames)
+        return Edges(self.episode, rules)
+
+    def _is_same(self, segment: Segment | None, clip: Clip) -> bool:
+        return bool(
+            segment
+            and segment.span.overlap(clip.span)
+            and [*cues_starting_in(self.episode, segment.span)]
+            == [*cues_starting_in(self.episode, clip.span)]
+        )
+
+    def _make(self, name: str, taken: Sequence[Span]) -> Segment | None:
+        place, reach = place_of(name, self.episode), to_frames(_NEARBY_S, self.episode.rate)
+        assert place
+        far = Span(0, place.start - reach), Span(place.end + reach, self.episode.frames)
+        try:
+            ranking = self.ranking.with_candidate(name, clear_of=[*far, *taken])
+        except InputError:
+            return None
+        holder = self.ranking.named(name)
+        segment = ranking.candidates[-1]
+        segment = replace(segment, rank=holder.rank) if holder else segment
+        self._made[name] = segment, ranking.leeways[name]
+        return segment

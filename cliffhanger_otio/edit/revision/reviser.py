@@ -1,0 +1,361 @@
+"""A cut under revision. A change touches only what it names. Only fitting moves other edges."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from ...core.errors import InputError
+from ...core.timecode import Span
+from ...media.source import Source
+from ..assembly.refit import cut_down, refit
+from ..cut import Clip, Cut
+from ..ids import ID_PATTERN, place_of
+from ..options import CutOptions
+from .material import Material
+from .notes import Note, moved_edges, off_slot, quoted, warnings_of
+from .places import inserted, natural_place
+from .recipe import Recipe
+
+NAME = re.compile(rf"(?:([0-9]{{1,4}}):)?({ID_PATTERN})")
+_ALTERNATIVES, _CONSIDERED = 6, 60
+
+
+class Reviser:
+    """A change returns what it has to say. One that raises `InputError` has changed nothing.
+
+    Places count from 1, and episodes, as positions in `materials`, from 0.
+    """
+
+    def __init__(self, cut: Cut, recipe: Recipe, rank: Callable[[Recipe], list[Material]]) -> None:
+        self.cut, self.recipe, self._rank = cut, recipe, rank
+
+    @cached_property
+    def materials(self) -> list[Material]:
+        """Each episode's ranking and transcript. The first use analyses, or reads the cache."""
+        return self._rank(self.recipe)
+
+    @property
+    def slot_frames(self) -> int | None:
+        return self.cut.clock.frames_in(self.recipe.slot_s) if self.recipe.slot_s else None
+
+    @property
+    def excess_frames(self) -> int:
+        """How much longer than its slot it is: negative if shorter, and 0 with no slot."""
+        return self.cut.frames - (self.slot_frames or self.cut.frames)
+
+    def drop(self, name: str) -> list[Note]:
+        index = self._index(name, to_change=True)
+        clips = list(self.cut.clips)
+        clip = clips.pop(index)
+        if not clips:
+            raise InputError(f"{clip.id} is the cut's only clip. Add another first, or swap it.")
+        self._set(clips, dropping=[clip])
+        return [Note(f"Dropped {quoted(clip)}.")]
+
+    def add(self, name: str, place: int | None = None) -> list[Note]:
+        """A clip by its id. One that was dropped comes back as it was."""
+        return self._insert(self._named(name, self.cut.clips), place)
+
+    def add_range(self, span: Span, episode: int = 0, place: int | None = None) -> list[Note]:
+        """Exactly those frames, locked."""
+        return self._insert(self._piece(span, episode, self.cut.clips), place)
+
+    def swap(self, name: str, new: str | tuple[Span, int]) -> list[Note]:
+        """Put another clip in its place: an id, or frames and their episode."""
+        index = self._index(name, to_change=True)
+        clips = list(self.cut.clips)
+        old = clips.pop(index)
+        if isinstance(new, str) and (other := self._find(new)) is not None:
+            return self._exchange(index, other)
+        clip = self._named(new, clips) if isinstance(new, str) else self._piece(*new, clips)
+        clips.insert(index, replace(clip, role=old.role))
+        self._set(clips, dropping=[old])
+        return [Note(f"Swapped {quoted(old)} for {quoted(clip)}."), *warnings_of(clip)]
+
+    def move(self, name: str, place: int) -> list[Note]:
+        index = self._index(name, to_change=True)
+        clips = list(self.cut.clips)
+        self._check_place(place, len(clips))
+        clip = clips.pop(index)
+        if place != index + 1:
+            self._set(inserted(clip, place - 1, clips))
+        return [Note(f"Moved {quoted(clip)} from place {index + 1} to {place}.")]
+
+    def trim(self, name: str, span: Span) -> list[Note]:
+        """To exactly those frames of its episode. It keeps its id, and is locked."""
+        index = self._index(name, to_change=True)
+        old = self.cut.clips[index]
+        material = self.material_of(old)
+        self._check_span(span, material)
+        if not span.overlap(old.span):
+            start, end = map(old.source.clock.timecode, old.span)
+            raise InputError(
+                f"{old.id} runs from {start} to {end} of its episode, and the trim keeps none of "
+                "it. Give times in the episode, and not in the cut."
+            )
+        clip = replace(material.retold(old.part(span)), locked=True)
+        self._replace(index, clip)
+        how = moved_edges(old.span, clip) or "has those frames already"
+        return [Note(f"{quoted(clip)} {how}. It is locked."), *warnings_of(clip, old)]
+
+    def trim_lines(self, name: str, *, start: int = 0, end: int = 0) -> list[Note]:
+        """Move each edge later by so many lines, or earlier if negative, with clean edges."""
+        clip = self.clip(name)
+        return self.trim(name, self.material_of(clip).by_lines(clip.span, start, end))
+
+    def lock(self, name: str, locked: bool = True) -> list[Note]:
+        index = self._index(name, to_change=True)
+        self._replace(index, clip := replace(self.cut.clips[index], locked=locked))
+        return [Note(f"{'Locked' if locked else 'Unlocked'} {quoted(clip)}.")]
+
+    def set_duration(self, seconds: float) -> list[Note]:
+        """Give it a slot, and fit it. A shorter one is a cut-down of the clips that it has."""
+        CutOptions(duration_s=seconds)
+        self._check_revisable()
+        frames = self.cut.clock.frames_in(seconds)
+        room, clips = self._room(frames), self.cut.clips
+        notes = []
+        if frames < min(self.cut.frames, self.slot_frames or self.cut.frames):
+            kept = self._fitted(cut_down, room)
+            if not kept:
+                raise InputError(f"None of its clips fits into {seconds:g} s. Trim one first.")
+            names = {clip.id for clip in kept}
+            gone = [clip for clip in clips if clip.id not in names]
+            notes = [Note(f"The cut-down leaves out {quoted(clip)}.") for clip in gone]
+            if self._frames_of(kept) != room:
+                kept = [clip for clip in clips if clip.id in names]
+            notes += self._moves(kept)
+            self._set(kept, sparing=gone)
+        self.recipe = replace(self.recipe, slot_s=seconds)
+        return notes + self.fit()
+
+    def fit(self) -> list[Note]:
+        """Meet the slot by moving unlocked edges. If they cannot, none moves."""
+        frames, slot_s = self.slot_frames, self.recipe.slot_s
+        if not (frames and slot_s and self.excess_frames):
+            return []
+        room = self._room(frames)
+        clips = self._fitted(refit, room)
+        if self._frames_of(clips) != room:
+            return [off_slot(self.cut, self.excess_frames, slot_s)]
+        notes = self._moves(clips)
+        self._set(clips)
+        return notes
+
+    def alternatives(self, name: str, count: int = _ALTERNATIVES) -> list[Clip]:
+        """Good clips of its kind and about its length, which are unused and safe. Best first."""
+        clip, offers = self.clip(name), []
+        barred = (*self.cut.clips, *self.recipe.dropped)
+        said = {other.text for other in barred if other.text}
+        rate = self.cut.format.rate
+        for material in self.materials:
+            spans = _spans(barred, material.origin.source)
+            for segment in material.ranking.candidates[: _CONSIDERED + len(barred)]:
+                is_used = segment.text in said or any(map(segment.span.overlap, spans))
+                if not (is_used or material.guarded[segment.span.slice].any()):
+                    offers.append(self._distinct(material.clip_of(segment), material))
+
+        def merit(offer: Clip) -> float:
+            shorter, longer = sorted((offer.length_at(rate), clip.length_at(rate)))
+            is_alike = bool(offer.text) == bool(clip.text)
+            return float((offer.score or 0) * (shorter / longer) ** 0.25 * (1 if is_alike else 0.7))
+
+        return sorted(offers, key=merit, reverse=True)[:count]
+
+    def clip(self, name: str) -> Clip:
+        """The one in the cut that has that id, or that holds its line."""
+        return self.cut.clips[self._index(name)]
+
+    def material_of(self, clip: Clip) -> Material:
+        return next(each for each in self.materials if each.origin.source == clip.source)
+
+    def episodes_with(self, name: str) -> list[int]:
+        """Those that an id fits: nearly always one, or none."""
+        number, plain = _parsed(name)
+        fitting = (n for n, each in enumerate(self.materials) if place_of(plain, each.episode))
+        return [n for n in fitting if number in (None, n)]
+
+    def locate(self, name: str) -> tuple[int, Span]:
+        """The episode of an id, and the frames of its line."""
+        fitting, plain = self.episodes_with(name), _parsed(name)[1]
+        if not fitting:
+            raise InputError(
+                f"{name}: this id is from none of the cut's episodes. Take one from `rank` or "
+                "`find`, and if it is of another episode, name that with --media."
+            )
+        if len(fitting) > 1:
+            choices = " or ".join(f"{n + 1}:{plain}" for n in fitting)
+            raise InputError(f"{name}: this id fits several episodes. Give {choices}.")
+        place = place_of(plain, self.materials[fitting[0]].episode)
+        assert place
+        return fitting[0], place
+
+    def _find(self, name: str, among: Sequence[Clip] | None = None) -> int | None:
+        """The index of the one clip with that id."""
+        number, plain = _parsed(name)
+        sources = [origin.source for origin in self.recipe.origins]
+        found = [
+            index
+            for index, clip in enumerate(self.cut.clips if among is None else among)
+            if (clip.id or "").rpartition(":")[2] == plain
+            and number in (None, sources.index(clip.source))
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _index(self, name: str, *, to_change: bool = False) -> int:
+        if to_change:
+            self._check_revisable()
+        index = self._find(name)
+        if index is None and self.episodes_with(name):
+            index = self._holding(*self.locate(name), self.cut.clips)
+        if index is None:
+            ids = ", ".join(clip.id or "?" for clip in self.cut.clips)
+            raise InputError(f"{name} is not in the cut, whose clips are {ids}.")
+        return index
+
+    def _holding(self, episode: int, place: Span, clips: Sequence[Clip]) -> int | None:
+        source = self.materials[episode].origin.source
+        holds = (c.source == source and 2 * c.span.overlap(place) > place.frames for c in clips)
+        return next((index for index, is_held in enumerate(holds) if is_held), None)
+
+    def _named(self, name: str, others: Sequence[Clip]) -> Clip:
+        self._check_revisable()
+        if self._find(name, others) is not None:
+            raise InputError(f"{name} is in the cut already. Move or trim it instead.")
+        known = (*self.recipe.dropped, *self.cut.runners_up)
+        if (index := self._find(name, known)) is not None:
+            clip = known[index]
+            if not any(c.source == clip.source and c.span.overlap(clip.span) for c in others):
+                return clip
+        episode, place = self.locate(name)
+        if (index := self._holding(episode, place, others)) is not None:
+            raise InputError(f"{name} is in the cut already, as part of {others[index].id}.")
+        material = self.materials[episode]
+        taken = [other.span for other in others if other.source == material.origin.source]
+        return self._unused(
+            self._distinct(material.named(_parsed(name)[1], taken), material), others
+        )
+
+    def _piece(self, span: Span, episode: int, others: Sequence[Clip]) -> Clip:
+        self._check_revisable()
+        material = self.materials[episode]
+        self._check_span(span, material)
+        clip = replace(self._distinct(material.piece(span), material), locked=True)
+        return self._unused(clip, others)
+
+    def _distinct(self, clip: Clip, material: Material) -> Clip:
+        """With its episode's number, where its id would fit another too."""
+        if len(self.materials) > 1 and len(self.episodes_with(clip.id or "")) > 1:
+            return replace(clip, id=f"{self.materials.index(material) + 1}:{clip.id}")
+        return clip
+
+    def _unused(self, clip: Clip, others: Sequence[Clip]) -> Clip:
+        if any(other.id == clip.id for other in others):
+            raise InputError(f"That starts with {clip.id}, which is in the cut. Trim it instead.")
+        return clip
+
+    def _insert(self, clip: Clip, place: int | None) -> list[Note]:
+        clips = self.cut.clips
+        if place is None:
+            place = 1 + natural_place(clip, clips, [o.source for o in self.recipe.origins])
+        self._check_place(place, len(clips) + 1)
+        self._set(inserted(clip, place - 1, clips))
+        return [Note(f"Added {quoted(clip)} at place {place}."), *warnings_of(clip)]
+
+    def _exchange(self, first: int, second: int) -> list[Note]:
+        clips = list(self.cut.clips)
+        one, other = clips[first], clips[second]
+        clips[first], clips[second] = replace(other, role=one.role), replace(one, role=other.role)
+        self._set(clips)
+        return [Note(f"{quoted(one)} and {quoted(other)} changed places.")]
+
+    def _replace(self, index: int, clip: Clip) -> None:
+        self._set([*self.cut.clips[:index], clip, *self.cut.clips[index + 1 :]])
+
+    def _set(
+        self, clips: Sequence[Clip], *, dropping: Sequence[Clip] = (), sparing: Sequence[Clip] = ()
+    ) -> None:
+        """`dropping` were turned down. `sparing` merely have no room, and become runners-up."""
+
+        def is_unused(other: Clip) -> bool:
+            return not any(
+                c.id == other.id or (c.source == other.source and c.span.overlap(other.span))
+                for c in clips
+            )
+
+        spare = filter(is_unused, (*sparing, *self.cut.runners_up))
+        self.cut = self._finished(
+            replace(self.cut, clips=tuple(clips), runners_up=tuple(spare), music=())
+        )
+        names = {clip.id for clip in (*clips, *dropping)}
+        earlier = (clip for clip in self.recipe.dropped if clip.id not in names)
+        self.recipe = replace(self.recipe, dropped=(*earlier, *dropping))
+
+    def _finished(self, cut: Cut) -> Cut:
+        """With the music laid again."""
+        return cut
+
+    def _beats(self, frames: int) -> Sequence[int]:
+        return ()
+
+    def _room(self, frames: int) -> int:
+        """What the clips have of a slot."""
+        room = frames - sum(card.frames for card in self.cut.cards)
+        if room <= 0:
+            raise InputError("The end board fills the slot. Shorten it, or raise --duration.")
+        return room
+
+    def _fitted(self, how: Callable[..., list[Clip]], room: int) -> list[Clip]:
+        clips, dropped = self.cut.clips, self.recipe.dropped
+        leeways = [
+            self.material_of(clip).leeway(
+                clip, [d.span for d in dropped if d.source == clip.source]
+            )
+            for clip in clips
+        ]
+        board = sum(card.frames for card in self.cut.cards)
+        return how(clips, leeways, room, self.cut.format.rate, self._beats(room + board))
+
+    def _frames_of(self, clips: Sequence[Clip]) -> int:
+        return sum(clip.length_at(self.cut.format.rate) for clip in clips)
+
+    def _moves(self, clips: Sequence[Clip]) -> list[Note]:
+        before = {clip.id: clip.span for clip in self.cut.clips}
+        return [
+            Note(f"To fit the slot, {clip.id} {moved_edges(before[clip.id], clip)}.")
+            for clip in clips
+            if clip.span != before[clip.id]
+        ]
+
+    def _check_revisable(self) -> None:
+        if self.cut.marked:
+            raise InputError(
+                "This is a whole episode with markers, which can be exported but not revised. "
+                "Draft it without --layout markers."
+            )
+
+    @staticmethod
+    def _check_place(place: int, count: int) -> None:
+        if not 1 <= place <= count:
+            raise InputError(f"There is no place {place} in the cut. Give one from 1 to {count}.")
+
+    @staticmethod
+    def _check_span(span: Span, material: Material) -> None:
+        source = material.origin.source
+        said = "-".join(map(source.clock.timecode, span))
+        if not 0 <= span.start < span.end <= min(source.frames, material.episode.frames):
+            raise InputError(f"{said} is empty, or is not inside {material.episode.path.name}.")
+        material.check_allowed(span, said)
+
+
+def _spans(clips: Sequence[Clip], source: Source) -> list[Span]:
+    return [clip.span for clip in clips if clip.source == source]
+
+
+def _parsed(name: str) -> tuple[int | None, str]:
+    """The episode, if that is given, and the id as it is printed."""
+    match = NAME.fullmatch(name.strip())
+    if not match:
+        raise InputError(f"{name}: this names no clip. Give an id, such as L12kq.")
+    return int(match[1]) - 1 if match[1] else None, match[2].capitalize()
