@@ -83,7 +83,7 @@ class Session(Reviser):
     def _curves(self) -> tuple[Curves, ...]:
         return tuple(
             Curves(each.origin.source, {"fused": each.ranking.curve, **each.ranking.scores.streams})
-            for each in self.materials
+            for each in self.episodes
         )
 
     def _look_for(self, wanted: str) -> None:

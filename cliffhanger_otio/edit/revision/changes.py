@@ -64,7 +64,7 @@ def _applied(change: Change, reviser: Reviser, look_for: Callable[[str], None]) 
             return reviser.move(name, _place(rest, len(reviser.cut.clips)))
         case "trim":
             clip = reviser.clip(name)
-            episode = reviser.materials.index(reviser.material_of(clip))
+            episode = reviser.episodes.index(reviser.rushes_of(clip))
             return reviser.trim(name, _span(rest, "--trim", reviser, episode, clip.span))
         case "add":
             new = _wanted(value, "--add", reviser, look_for)
@@ -111,14 +111,14 @@ def _episode(label: str, reviser: Reviser, look_for: Callable[[str], None]) -> i
 
 def _span(text: str, option: str, reviser: Reviser, episode: int, own: Span | None = None) -> Span:
     """From time to time, or from line to line. An end that is left out stays as in `own`."""
-    material, ends = reviser.materials[episode], _DASH.split(text)
+    rushes, ends = reviser.episodes[episode], _DASH.split(text)
     if len(ends) <= 2 and any(ends) and all(NAME.fullmatch(end) for end in ends if end):
         places = [reviser.locate(end) for end in ends if end]
         if {number for number, _ in places} != {episode} or places[0] > places[-1]:
             raise InputError("Give the first line and then the last, both of one episode.")
-        span: Span | None = material.around(Span(places[0][1].start, places[-1][1].end))
+        span: Span | None = rushes.around(Span(places[0][1].start, places[-1][1].end))
     else:
-        extent = Extent.of(material.episode, material.ranking.options)
+        extent = Extent.of(rushes.episode, rushes.ranking.options)
         if not (span := extent.find(text, option)):
             raise InputError(f"That lies outside {extent.path.name}, which {extent.describe()}.")
     assert span

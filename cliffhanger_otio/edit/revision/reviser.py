@@ -12,10 +12,10 @@ from ..assembly.refit import cut_down, refit
 from ..cut import Clip, Cut
 from ..ids import ID_PATTERN, place_of
 from ..options import CutOptions
-from .material import Material
 from .notes import Note, moved_edges, off_slot, quoted, warnings_of
 from .places import inserted, natural_place
 from .recipe import Recipe
+from .rushes import Rushes
 
 NAME = re.compile(rf"(?:([0-9]{{1,4}}):)?({ID_PATTERN})")
 _ALTERNATIVES, _CONSIDERED = 6, 60
@@ -24,14 +24,14 @@ _ALTERNATIVES, _CONSIDERED = 6, 60
 class Reviser:
     """A change returns what it has to say. One that raises `InputError` has changed nothing.
 
-    Places count from 1, and episodes, as positions in `materials`, from 0.
+    Places count from 1, and episodes, as positions in `episodes`, from 0.
     """
 
-    def __init__(self, cut: Cut, recipe: Recipe, rank: Callable[[Recipe], list[Material]]) -> None:
+    def __init__(self, cut: Cut, recipe: Recipe, rank: Callable[[Recipe], list[Rushes]]) -> None:
         self.cut, self.recipe, self._rank = cut, recipe, rank
 
     @cached_property
-    def materials(self) -> list[Material]:
+    def episodes(self) -> list[Rushes]:
         """Each episode's ranking and transcript. The first use analyses, or reads the cache."""
         return self._rank(self.recipe)
 
@@ -86,15 +86,15 @@ class Reviser:
         """To exactly those frames of its episode. It keeps its id, and is locked."""
         index = self._index(name, to_change=True)
         old = self.cut.clips[index]
-        material = self.material_of(old)
-        self._check_span(span, material)
+        rushes = self.rushes_of(old)
+        self._check_span(span, rushes)
         if not span.overlap(old.span):
             start, end = map(old.source.clock.timecode, old.span)
             raise InputError(
                 f"{old.id} runs from {start} to {end} of its episode, and the trim keeps none of "
                 "it. Give times in the episode, and not in the cut."
             )
-        clip = replace(material.retold(old.part(span)), locked=True)
+        clip = replace(rushes.retold(old.part(span)), locked=True)
         self._replace(index, clip)
         how = moved_edges(old.span, clip) or "has those frames already"
         return [Note(f"{quoted(clip)} {how}. It is locked."), *warnings_of(clip, old)]
@@ -102,7 +102,7 @@ class Reviser:
     def trim_lines(self, name: str, *, start: int = 0, end: int = 0) -> list[Note]:
         """Move each edge later by so many lines, or earlier if negative, with clean edges."""
         clip = self.clip(name)
-        return self.trim(name, self.material_of(clip).by_lines(clip.span, start, end))
+        return self.trim(name, self.rushes_of(clip).by_lines(clip.span, start, end))
 
     def lock(self, name: str, locked: bool = True) -> list[Note]:
         index = self._index(name, to_change=True)
@@ -149,12 +149,12 @@ class Reviser:
         barred = (*self.cut.clips, *self.recipe.dropped)
         said = {other.text for other in barred if other.text}
         rate = self.cut.format.rate
-        for material in self.materials:
-            spans = _spans(barred, material.origin.source)
-            for segment in material.ranking.candidates[: _CONSIDERED + len(barred)]:
+        for rushes in self.episodes:
+            spans = _spans(barred, rushes.origin.source)
+            for segment in rushes.ranking.candidates[: _CONSIDERED + len(barred)]:
                 is_used = segment.text in said or any(map(segment.span.overlap, spans))
-                if not (is_used or material.guarded[segment.span.slice].any()):
-                    offers.append(self._distinct(material.clip_of(segment), material))
+                if not (is_used or rushes.guarded[segment.span.slice].any()):
+                    offers.append(self._distinct(rushes.clip_of(segment), rushes))
 
         def merit(offer: Clip) -> float:
             shorter, longer = sorted((offer.length_at(rate), clip.length_at(rate)))
@@ -167,13 +167,13 @@ class Reviser:
         """The one in the cut that has that id, or that holds its line."""
         return self.cut.clips[self._index(name)]
 
-    def material_of(self, clip: Clip) -> Material:
-        return next(each for each in self.materials if each.origin.source == clip.source)
+    def rushes_of(self, clip: Clip) -> Rushes:
+        return next(each for each in self.episodes if each.origin.source == clip.source)
 
     def episodes_with(self, name: str) -> list[int]:
         """Those that an id fits: nearly always one, or none."""
         number, plain = _parsed(name)
-        fitting = (n for n, each in enumerate(self.materials) if place_of(plain, each.episode))
+        fitting = (n for n, each in enumerate(self.episodes) if place_of(plain, each.episode))
         return [n for n in fitting if number in (None, n)]
 
     def locate(self, name: str) -> tuple[int, Span]:
@@ -187,7 +187,7 @@ class Reviser:
         if len(fitting) > 1:
             choices = " or ".join(f"{n + 1}:{plain}" for n in fitting)
             raise InputError(f"{name}: this id fits several episodes. Give {choices}.")
-        place = place_of(plain, self.materials[fitting[0]].episode)
+        place = place_of(plain, self.episodes[fitting[0]].episode)
         assert place
         return fitting[0], place
 
@@ -215,7 +215,7 @@ class Reviser:
         return index
 
     def _holding(self, episode: int, place: Span, clips: Sequence[Clip]) -> int | None:
-        source = self.materials[episode].origin.source
+        source = self.episodes[episode].origin.source
         holds = (c.source == source and 2 * c.span.overlap(place) > place.frames for c in clips)
         return next((index for index, is_held in enumerate(holds) if is_held), None)
 
@@ -231,23 +231,21 @@ class Reviser:
         episode, place = self.locate(name)
         if (index := self._holding(episode, place, others)) is not None:
             raise InputError(f"{name} is in the cut already, as part of {others[index].id}.")
-        material = self.materials[episode]
-        taken = [other.span for other in others if other.source == material.origin.source]
-        return self._unused(
-            self._distinct(material.named(_parsed(name)[1], taken), material), others
-        )
+        rushes = self.episodes[episode]
+        taken = [other.span for other in others if other.source == rushes.origin.source]
+        return self._unused(self._distinct(rushes.named(_parsed(name)[1], taken), rushes), others)
 
     def _piece(self, span: Span, episode: int, others: Sequence[Clip]) -> Clip:
         self._check_revisable()
-        material = self.materials[episode]
-        self._check_span(span, material)
-        clip = replace(self._distinct(material.piece(span), material), locked=True)
+        rushes = self.episodes[episode]
+        self._check_span(span, rushes)
+        clip = replace(self._distinct(rushes.piece(span), rushes), locked=True)
         return self._unused(clip, others)
 
-    def _distinct(self, clip: Clip, material: Material) -> Clip:
+    def _distinct(self, clip: Clip, rushes: Rushes) -> Clip:
         """With its episode's number, where its id would fit another too."""
-        if len(self.materials) > 1 and len(self.episodes_with(clip.id or "")) > 1:
-            return replace(clip, id=f"{self.materials.index(material) + 1}:{clip.id}")
+        if len(self.episodes) > 1 and len(self.episodes_with(clip.id or "")) > 1:
+            return replace(clip, id=f"{self.episodes.index(rushes) + 1}:{clip.id}")
         return clip
 
     def _unused(self, clip: Clip, others: Sequence[Clip]) -> Clip:
@@ -309,9 +307,7 @@ class Reviser:
     def _fitted(self, how: Callable[..., list[Clip]], room: int) -> list[Clip]:
         clips, dropped = self.cut.clips, self.recipe.dropped
         leeways = [
-            self.material_of(clip).leeway(
-                clip, [d.span for d in dropped if d.source == clip.source]
-            )
+            self.rushes_of(clip).leeway(clip, [d.span for d in dropped if d.source == clip.source])
             for clip in clips
         ]
         board = sum(card.frames for card in self.cut.cards)
@@ -341,12 +337,12 @@ class Reviser:
             raise InputError(f"There is no place {place} in the cut. Give one from 1 to {count}.")
 
     @staticmethod
-    def _check_span(span: Span, material: Material) -> None:
-        source = material.origin.source
+    def _check_span(span: Span, rushes: Rushes) -> None:
+        source = rushes.origin.source
         said = "-".join(map(source.clock.timecode, span))
-        if not 0 <= span.start < span.end <= min(source.frames, material.episode.frames):
-            raise InputError(f"{said} is empty, or is not inside {material.episode.path.name}.")
-        material.check_allowed(span, said)
+        if not 0 <= span.start < span.end <= min(source.frames, rushes.episode.frames):
+            raise InputError(f"{said} is empty, or is not inside {rushes.episode.path.name}.")
+        rushes.check_allowed(span, said)
 
 
 def _spans(clips: Sequence[Clip], source: Source) -> list[Span]:

@@ -23,7 +23,7 @@ _NEARBY_S = 40
 
 
 @dataclass(frozen=True, kw_only=True)
-class Line:
+class TranscriptLine:
     """A row of the transcript."""
 
     id: str
@@ -34,17 +34,17 @@ class Line:
     is_ruled_out: bool
 
 
-class Material:
+class Rushes:
     def __init__(self, origin: Origin, ranking: Ranking) -> None:
         self.origin, self.ranking, self.episode = origin, ranking, ranking.episode
         self._by_id = {segment.id: segment for segment in ranking.candidates}
         self._made: dict[str, tuple[Segment, Leeway]] = {}
 
     @cached_property
-    def transcript(self) -> list[Line]:
+    def transcript(self) -> list[TranscriptLine]:
         episode, ranking = self.episode, self.ranking
         return [
-            Line(
+            TranscriptLine(
                 id=line_id(episode, index),
                 span=span,
                 text=episode.cues[index].text,
