@@ -55,6 +55,9 @@ _RANK = {
         metavar="PERCENT",
         help="How much of the ending to keep out of a draft. 0 turns it off.",
     ),
+    "allow_strong_language": click.option(
+        "--allow-strong-language", is_flag=True, help="Let a draft hold swearing and bleeps."
+    ),
     "mood": click.option(
         "--mood", type=click.Choice(get_args(Mood), False), help="Lean toward this mood."
     ),

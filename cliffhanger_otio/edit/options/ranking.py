@@ -30,6 +30,7 @@ class RankOptions:
     include: Sequence[str] = ()
     """Ranges that are story, though taken for a recap, preview, titles, credits or textless."""
     spoiler_percent: float = 15
+    allow_strong_language: bool = False
     mood: Mood | None = None
     about: str | None = None
     reader: str | None = None

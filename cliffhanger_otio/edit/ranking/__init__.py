@@ -16,6 +16,7 @@ from ...core.timecode import Span, to_frames
 from ...scoring.reader.reading import Reading
 from ...scoring.scores import Scores
 from ..candidates.edges import Leeway
+from ..candidates.flags import flags_of, strong_language_of
 from ..candidates.replays import without_replays
 from ..candidates.search import find_candidates
 from ..candidates.segment import Segment
@@ -52,6 +53,18 @@ class Ranking:
     reasons: Explain = field(repr=False)
     reading: Reading | None = field(default=None, repr=False)
 
+    @property
+    def strong_language(self) -> Mask:
+        """The frames that hold swearing or a bleep."""
+        return strong_language_of(self.episode)
+
+    @cached_property
+    def guarded(self) -> Mask:
+        """All that a draft keeps out, unless it is kept by name."""
+        if self.options.allow_strong_language:
+            return self.spoilers
+        return self.spoilers | self.strong_language
+
     @cached_property
     def segments(self) -> list[Segment]:
         """The best few, or as many as `top` and `threshold` ask for."""
@@ -85,7 +98,7 @@ class Ranking:
                 "or does not suit --min-length and --max-length."
             )
         new = replace(made, id=name.capitalize(), score=float(self.curve[made.span.slice].mean()))
-        new = _ranked(new, len(self.candidates) + 1, self.reasons, self.spoilers)
+        new = _ranked(episode, new, len(self.candidates) + 1, self.reasons, self.spoilers)
         leeways = {**self.leeways, new.id: found.leeways[made.id]}
         return replace(self, candidates=[*self.candidates, new], leeways=leeways)
 
@@ -155,7 +168,7 @@ def rank_segments(
         scores=scores,
         options=options,
         curve=curve,
-        candidates=[_ranked(c, rank, reasons, spoiling) for rank, c in enumerate(fresh, 1)],
+        candidates=[_ranked(episode, c, n, reasons, spoiling) for n, c in enumerate(fresh, 1)],
         leeways=found.leeways,
         spoilers=spoiling,
         allowed=allowed,
@@ -168,9 +181,12 @@ def rank_segments(
     return ranking
 
 
-def _ranked(segment: Segment, rank: int, reasons: Explain, spoilers: Mask) -> Segment:
-    is_spoiler = bool(spoilers[segment.span.slice].any())
-    return replace(segment, rank=rank, reasons=reasons(segment.span), spoiler=is_spoiler)
+def _ranked(
+    episode: Episode, segment: Segment, rank: int, reasons: Explain, spoilers: Mask
+) -> Segment:
+    span = segment.span
+    is_spoiler, flags = bool(spoilers[span.slice].any()), flags_of(episode, span)
+    return replace(segment, rank=rank, reasons=reasons(span), spoiler=is_spoiler, flags=flags)
 
 
 def _holding(place: Span | None, segments: Iterable[Segment]) -> Segment | None:

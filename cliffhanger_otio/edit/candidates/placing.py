@@ -1,0 +1,133 @@
+"""When each cue is really spoken. Its own times only say where to listen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...analysis.episode import Episode
+from ...analysis.remembered import remembered
+from ...analysis.sound.bleeps import bleeps_of
+from ...analysis.sound.pauses import Pauses, find_pauses, voiced_frames
+from ...core.spans import Floats, Ints, Mask, to_mask
+from ...core.timecode import Span
+from .scenes import scene_changes
+
+_PAUSES_NEAR, _PAUSES_TRIED = 25, 8
+# Costs, on the scale of a pause's clarity. Those of moving an edge are for each second.
+_OVER_CUED_SPEECH, _OVER_UNCUED_SPEECH = 1.3, 0.3
+_MOVED, _LINGERED = 0.35, 0.1
+_WRONG_LENGTH, _SLACK_S = 1.2, 0.3
+_SPEECH_LEFT_OVER, _MOST_FOR_LEFT_OVER = 1.0, 0.3
+_UNHEARD_CUE, _IMPOSSIBLE = 1.5, 1e4
+_USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.06, 2
+_MOSTLY_HEARD = 0.55
+"""Where less is heard of a cue than this share of what its words need, its own times stand."""
+_LEAST_VOICE_S = 0.1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Placing:
+    spans: list[Span]
+    """For each cue, in order of their starts."""
+    pauses: Pauses | None = None
+    """None where there is no sound, or no voice in it."""
+
+
+def spoken_spans(episode: Episode) -> list[Span]:
+    """The frames in which each cue is spoken."""
+    return placing_of(episode).spans
+
+
+@remembered
+def placing_of(episode: Episode) -> Placing:
+    footage = episode.footage
+    if footage is None or footage.sound is None:
+        return Placing(spans=episode.cue_spans)
+    voiced = voiced_frames(footage.sound) | bleeps_of(episode)
+    if not voiced.any():
+        return Placing(spans=episode.cue_spans)
+    level = np.where(bleeps_of(episode), np.float32(0), footage.sound.loudness_db)
+    breaks = scene_changes(episode).tolist()
+    pauses = find_pauses(voiced, level, episode.rate, cuts=footage.shots, breaks=breaks)
+    return Placing(spans=_placed(episode, voiced, pauses) if episode.cues else [], pauses=pauses)
+
+
+def _placed(episode: Episode, voiced: Mask, pauses: Pauses) -> list[Span]:
+    """Each cue runs from one pause to another. The choice is made for all of them together."""
+    rate = float(episode.rate)
+    cued = np.array(episode.cue_spans)
+    cued[:, 1] = np.minimum(np.maximum.accumulate(cued[:, 1]), [*cued[1:, 0], episode.frames])
+    voice_s = np.cumulative_sum(voiced, include_initial=True) / rate
+    under_cues_s = np.diff(voice_s[cued])[:, 0]
+    needed_s = _time_needed_s(episode, under_cues_s)
+    tried, costs = _choices(episode, cued.ravel(), voiced, pauses)
+
+    order = tried[1:, None, :] - tried[:-1, :, None]
+    between_s = (
+        voice_s[pauses.starts[tried[1:, None, :]]] - voice_s[pauses.ends[tried[:-1, :, None]]]
+    )
+    between_s = np.maximum(between_s, 0)
+    steps = np.minimum(_SPEECH_LEFT_OVER * between_s, _MOST_FOR_LEFT_OVER)
+    misfit = np.log((between_s[::2] + _SLACK_S) / (needed_s[:, None, None] + _SLACK_S))
+    steps[::2] = _WRONG_LENGTH * np.abs(misfit) + _UNHEARD_CUE * (between_s[::2] < _LEAST_VOICE_S)
+    steps[order < 0] = _IMPOSSIBLE
+    chosen = np.maximum.accumulate(tried[np.arange(len(tried)), _cheapest_path(costs, steps)])
+
+    starts, ends = pauses.ends[chosen[::2]], pauses.starts[chosen[1::2]]
+    heard_s = voice_s[ends] - voice_s[starts]
+    is_heard = heard_s >= _LEAST_VOICE_S
+    starts, ends = np.where(is_heard, starts, cued[:, 0]), np.where(is_heard, ends, cued[:, 1])
+    # A whisper, or a voice under music, may escape the detector. Stay off the neighbours' words.
+    is_faint = heard_s < _MOSTLY_HEARD * needed_s
+    earliest = np.maximum.accumulate([0, *(ends * is_heard)[:-1]])
+    latest = np.minimum.accumulate(
+        [episode.frames, *np.where(is_heard, starts, episode.frames)[:0:-1]]
+    )[::-1]
+    starts = np.where(is_faint, np.maximum(np.minimum(starts, cued[:, 0]), earliest), starts)
+    ends = np.where(is_faint, np.minimum(np.maximum(ends, cued[:, 1]), latest), ends)
+    starts = np.maximum.accumulate(np.minimum(starts, latest))
+    return [
+        Span(a, max(b, a + 1)).inside(episode.frames)
+        for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
+    ]
+
+
+def _time_needed_s(episode: Episode, under_cues_s: NDArray[np.float64]) -> NDArray[np.float64]:
+    """At this episode's own pace, which suits its language."""
+    lengths = np.array([max(1, sum(map(str.isalnum, cue.text))) for cue in episode.cues])
+    paces = (under_cues_s / lengths)[under_cues_s >= _LEAST_VOICE_S]
+    return np.asarray(lengths * np.median([*paces, *[_USUAL_S_A_CHARACTER] * _USUAL_WEIGHT]))
+
+
+def _choices(episode: Episode, edges: Ints, voiced: Mask, pauses: Pauses) -> tuple[Ints, Floats]:
+    """For each cue's start and then its end: the likeliest pauses, and what each would cost."""
+    rate = float(episode.rate)
+    is_cued = to_mask(episode.cue_spans, episode.frames)
+    tolls = voiced * np.where(is_cued, _OVER_CUED_SPEECH, _OVER_UNCUED_SPEECH) / rate
+    toll_to = np.cumulative_sum(tolls, include_initial=True)
+    around = np.arange(_PAUSES_NEAR) - _PAUSES_NEAR // 2
+    near = np.searchsorted(pauses.starts, edges)[:, None] + around
+    exists = (near >= 0) & (near < len(pauses.starts))
+    near = np.clip(near, 0, len(pauses.starts) - 1)
+    is_end = (np.arange(len(edges)) % 2 == 1)[:, None]
+    places = np.where(is_end, pauses.starts[near], pauses.ends[near])
+    moved_s = (places - edges[:, None]) / rate
+    costs = np.abs(toll_to[places] - toll_to[edges, None]) - pauses.clarity[near]
+    costs += np.abs(moved_s) * np.where(is_end & (moved_s < 0), _LINGERED, _MOVED)
+    costs[~exists] = _IMPOSSIBLE
+    best = np.argsort(costs, axis=1, kind="stable")[:, :_PAUSES_TRIED]
+    return np.take_along_axis(near, best, 1), np.take_along_axis(costs, best, 1)
+
+
+def _cheapest_path(costs: Floats, steps: NDArray[np.float64]) -> list[int]:
+    """A column of each row of `costs`, where `steps[n]` is the cost from row n's to the next's."""
+    totals, came_from = costs[0].astype(np.float64), []
+    for step in steps + costs[1:, None, :]:
+        ways = totals[:, None] + step
+        came_from.append(ways.argmin(axis=0))
+        totals = ways.min(axis=0)
+    path = [int(totals.argmin())]
+    for earlier in reversed(came_from):
+        path.append(int(earlier[path[-1]]))
+    return path[::-1]
