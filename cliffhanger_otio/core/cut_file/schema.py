@@ -13,6 +13,8 @@ FORMAT = 1
 Frame = Annotated[int, Meta(ge=0, le=10**8)]
 Count = Annotated[int, Meta(ge=1, le=10**8)]
 Frames = tuple[Frame, Frame]
+Run = tuple[Count, Count]
+"""A first and a last line, from 1."""
 Seconds = Annotated[float, Meta(ge=-(10**6), le=10**6)]
 Decibels = Annotated[float, Meta(ge=-1000, le=100)]
 Share = Annotated[float, Meta(ge=-1, le=2)]
@@ -34,6 +36,38 @@ class StoredFile(Stored, kw_only=True):
     identity: str
 
 
+class StoredMoment(Stored, array_like=True):
+    first: Count
+    last: Count
+    grade: Annotated[float, Meta(ge=0, le=100)]
+    kind: str
+    speaker: str
+    why: str
+
+
+class StoredTopic(Stored):
+    name: str
+    lines: Annotated[tuple[Run, ...], Meta(min_length=1)]
+
+
+class StoredAnswer(Stored, kw_only=True):
+    shown: tuple[Run, ...]
+    moments: tuple[StoredMoment, ...]
+    storylines: tuple[StoredTopic, ...] = ()
+    spoilers: tuple[StoredTopic, ...] = ()
+    opening: Run | None = None
+    build: tuple[Run, ...] = ()
+    last: Run | None = None
+
+
+class StoredReading(Stored, kw_only=True):
+    """What a language model made of the dialogue. Where it was asked is not stored."""
+
+    code: str
+    """That of the brief, which changes with any word of the episode."""
+    parts: Annotated[tuple[StoredAnswer, ...], Meta(min_length=1)]
+
+
 class StoredMedia(Stored, kw_only=True):
     kind: Literal["episode", "script", "board"]
     """A script is subtitles alone."""
@@ -49,6 +83,9 @@ class StoredMedia(Stored, kw_only=True):
     reel: str | None = None
     link: Location | None = None
     """Where the NLE will find it, if not where it is."""
+    stays_on_paper: bool = False
+    """A script's video was beside it already, so that alone is no call to conform."""
+    reading: StoredReading | None = None
 
 
 class StoredLine(Stored, array_like=True):
@@ -113,7 +150,7 @@ class StoredTimeline(Stored, kw_only=True):
     drop_frame: bool = False
     width: Pixels
     height: Pixels
-    pixel_aspect: Ratio = "1/1"
+    pixel_aspect: Ratio
     field_order: Literal["progressive", "upper", "lower"] = "progressive"
 
 
@@ -135,6 +172,7 @@ class StoredOptions(Stored, kw_only=True, rename="kebab"):
     spoiler_guard: float | None = None
     mood: str | None = None
     about: str | None = None
+    use_reading: bool = True
     language: str | None = None
     subtitle_offset: float | None = None
     audio_track: int | None = None

@@ -1,4 +1,4 @@
-"""Which stored option is which field of ours. A device, and a reader's key, are never stored."""
+"""Which stored option is which field of ours. A device and a reader are never stored."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ _GROUPS: dict[str, tuple[Any, tuple[str, ...]]] = {
         RankOptions,
         (
             *("model", "genres", "top", "threshold", "min_length", "max_length", "skip"),
-            *("include", "spoiler_guard", "mood", "about"),
+            *("include", "spoiler_guard", "mood", "about", "use_reading"),
         ),
     ),
     "link": (LinkOptions, ("remap",)),

@@ -29,6 +29,7 @@ from ...edit.cut.checks import require
 from ...edit.revision.recipe import Origin, Recipe
 from ...media.probe import probe
 from .options import restore_options
+from .readings import restore_reading
 
 _SLOWEST_FPS, _FASTEST_FPS = 1, 1000
 _LONGEST_S = 24 * 3600
@@ -91,8 +92,10 @@ class _Restorer:
 
     def _origin(self, media: schema.StoredMedia) -> Origin:
         path, rate = self._required(media.file), _rate(media.fps)
+        reading = restore_reading(media.reading) if media.reading else None
         if media.kind == "script":
-            return Origin(path=path, source=paper_source(path, Clock(rate), media.frames))
+            paper, stays = paper_source(path, Clock(rate), media.frames), media.stays_on_paper
+            return Origin(path=path, source=paper, reading=reading, stays_on_paper=stays)
         linked = self._required(media.master) if media.master else path
         source = probe(linked, allow_truncated=self._stored.options.allow_truncated)
         tracks = media.dialogue_tracks
@@ -110,7 +113,7 @@ class _Restorer:
             remapped_path=media.link,
         )
         subtitles = self._aid(media.subtitles) if media.subtitles else None
-        return Origin(path=path, source=source, subtitles=subtitles)
+        return Origin(path=path, source=source, subtitles=subtitles, reading=reading)
 
     def _clips(self, stored: Iterable[schema.StoredClip]) -> tuple[Clip, ...]:
         return tuple(map(self._clip, stored))

@@ -10,6 +10,7 @@ from ...core.cut_file.identity import describe
 from ...edit.cut import Card, Clip, Cut, Format, Music, has_picture
 from ...edit.revision.recipe import Origin, Recipe
 from .options import store_options
+from .readings import store_reading
 
 
 def store(cut: Cut, recipe: Recipe, folder: Path) -> schema.StoredCut:
@@ -65,6 +66,8 @@ class _Storer:
             dialogue_channels=source.dialogue_channels,
             reel=source.reel,
             link=source.remapped_path,
+            stays_on_paper=origin.stays_on_paper,
+            reading=store_reading(origin.reading) if origin.reading else None,
         )
 
     def _clips(self, clips: Iterable[Clip]) -> tuple[schema.StoredClip, ...]:

@@ -13,6 +13,7 @@ from .events import MAX_DEPTH, MAX_TIMELINE_BYTES, Event
 from .fcpxml import read_fcpxml
 from .otio import read_otio
 from .placing import place
+from .saved_cut import read_saved_cut
 from .table import read_table
 from .xmeml import read_xmeml
 
@@ -48,6 +49,7 @@ def _read_xml(path: Path, episode: Episode) -> list[Event]:
 
 
 _READERS = {
+    ".cut": read_saved_cut,
     ".csv": read_table,
     ".tsv": read_table,
     ".otio": read_otio,
