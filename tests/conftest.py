@@ -14,6 +14,7 @@ QUICK = (
     *("media/folders", "media/subtitles", "media/test_frame_rate.py", "media/test_probe.py"),
     *("analysis/sound/test_meter.py", "analysis/transcript/test_subtitles.py"),
     *("matching/test_by_words.py", "inserts/test_announcements.py", "picks/readers"),
+    "scoring/reader",
     *("training/test_metrics.py", "edit/test_ranges.py", "export/test_timelines.py"),
 )
 """What `pytest -m quick` runs, less any test in them that reads the shared media."""
@@ -51,6 +52,7 @@ def pytest_runtest_protocol(item):
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
     os.environ["CLIFFHANGER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("CLIFFHANGER_READER", None)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ class ModelError(CliffhangerError):
 
 
 class UnreadableError(ValueError):
-    """A reader's cause and remedy, for its caller to put after the file's name."""
+    """What is wrong with some text, for the caller to put after where it came from."""
 
 
 class ReaderError(CliffhangerError):

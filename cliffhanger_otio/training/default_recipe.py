@@ -91,7 +91,8 @@ def learn_default(
         }
         samples.append(sample_frames(example, {**scored.start, **held_out}))
     priors = {
-        n: WeightPrior(_BUILT_IN_SLOPE * w, _BUILT_IN_DOUBT) for n, w in start.weights.items()
+        n: WeightPrior(_BUILT_IN_SLOPE * w, _BUILT_IN_DOUBT * max(1, w))
+        for n, w in start.weights.items()
     }
     priors[WORDLESS] = priors[WORDLESS]._replace(deviation=1.0, least=-np.inf)
     priors |= {_OWN + name: WeightPrior(0.0, _OWN_DOUBT) for name in fitted}

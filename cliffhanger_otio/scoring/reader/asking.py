@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...core import cache
-from ...core.errors import ReaderError
+from ...core.errors import ReaderError, UnreadableError
 from ...core.progress import log, task
 from .brief import reply_schema, write_brief
 from .excerpt import Excerpt
 from .reading import Reading
 from .records import is_closed, read_records
-from .reply import Reply, UnusableReplyError, read_reply
+from .reply import Reply, read_reply
 from .server import Server
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class _Session:
             part = _Part(list(excerpt.lines), text)
             try:
                 reply = part.reply(self._whole)
-            except UnusableReplyError as error:
+            except UnreadableError as error:
                 fault = error
                 if prompt_tokens and not self._chat.has_room_after(brief, prompt_tokens):
                     raise TooLongError from error

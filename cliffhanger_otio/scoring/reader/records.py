@@ -34,8 +34,9 @@ def read_records(reply: str) -> Iterator[Record]:
 
 
 def is_closed(reply: str) -> bool:
-    """Whether the last list in the reply ends, and the object around it too."""
-    return bool(re.search(r"[\]}]\s*,?\s*\}", reply[max(0, reply.rfind("{")) :]))
+    """Whether the last record in the reply ends, and the object around it too."""
+    last = max((start.start() for start in _START.finditer(reply)), default=0)
+    return bool(re.search(r"\}[\s,\]]*\}", reply[last:]))
 
 
 def _plain(value: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
+from ...core.errors import UnreadableError
 from .excerpt import Excerpt, read_numbers
 from .reading import Answer, Lines, Moment, Plan, Topic
 from .records import Record
@@ -13,10 +14,6 @@ _LEAST_COVERED_SHARE = 0.1
 _LONGEST_NAME, _LONGEST_NOTE = 60, 120
 _LONGEST_BITE_LINES = 12
 _UNKNOWN_SPEAKERS = frozenset({"unknown", "unclear", "n/a", "none", "?", "-"})
-
-
-class UnusableReplyError(ValueError):
-    """What is wrong with a reply, for the caller to put after where it came from."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +36,9 @@ def read_reply(records: Sequence[Record], excerpt: Excerpt, *, is_closed: bool) 
     graded = [record for record in records if "grade" in record and _bite(record)]
     moments = [moment for record in graded if (moment := _moment(record, shown))]
     if not graded:
-        raise UnusableReplyError("holds no graded lines in the form that the brief asks for")
+        raise UnreadableError("holds no graded lines in the form that the brief asks for")
     if 2 * len(moments) < len(graded):
-        raise UnusableReplyError("mostly names lines that are not in the brief")
+        raise UnreadableError("mostly names lines that are not in the brief")
     answer = Answer(
         lines=shown,
         moments=tuple(sorted(moments, key=lambda moment: (-moment.grade, len(moment.lines)))),

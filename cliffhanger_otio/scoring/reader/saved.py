@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ...analysis.episode import Episode
 from ...core.cues import Cue
-from ...core.errors import InputError
+from ...core.errors import InputError, UnreadableError
 from ...core.progress import log
 from ...core.text_files import read_text
 from ...media.folders.companions import companions
 from .excerpt import FORMAT_VERSION, Excerpt, read_numbers, write_numbers
 from .reading import Reading
 from .records import Record, is_closed, read_records
-from .reply import UnusableReplyError, read_reply
+from .reply import read_reply
 
 MAX_BYTES = 1_000_000
 
@@ -45,7 +45,7 @@ def read_saved(path: Path, episode: Episode) -> Reading:
     excerpt = _excerpt(records[0], episode.cues, path)
     try:
         reply = read_reply(records, excerpt, is_closed=is_closed(text))
-    except UnusableReplyError as error:
+    except UnreadableError as error:
         raise InputError(f"{path}: the reply {error}. {_AGAIN}") from error
     if reply.unseen:
         raise InputError(

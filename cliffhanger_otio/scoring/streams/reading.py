@@ -9,7 +9,7 @@ from ..scorer import Scorer
 from ..stream import Material, Stream, Untrained, dialogue
 from ..units import Units
 
-_WEIGHT = 1.6
+_WEIGHT = 4.0
 _FOR_BEING_LISTED = 1.0
 
 

@@ -1,0 +1,103 @@
+"""Recall@10% through `rank`, with a language model's reading and without.
+
+python benchmarks/reader.py DIALOGUE_FOLDER WORK_FOLDER
+
+The first run writes a brief for each episode into WORK_FOLDER/briefs, which shows no pick. Have a
+model answer each, save the replies there as NAME.reading.txt, and run it again.
+"""
+
+import gzip
+import json
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import numpy as np
+import pysubs2
+
+from cliffhanger_otio import RankOptions, brief, rank
+from cliffhanger_otio.training.metrics import CUE_LIMITS_S, bootstrap, recall_at_tenth
+
+SOAPS = ("soap-as-the-world-turns", "soap-guiding-light", "soap-port-charles")
+DRAMAS = {"Korean drama": "korean-drama", "Japanese drama": "japanese-drama"}
+DEVELOPMENT, TEST = 12, 24
+"""How many episodes of each kind. The brief and the fusion were set on the first."""
+
+
+def read(folder, name):
+    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [record for record in map(json.loads, lines) if record["promo"]]
+
+
+def draw(folder):
+    """The two sets share no drama series, and come from different halves of each soap's run."""
+    chance, development, test = random.Random(12), [], []
+    for records in (read(folder, name) for name in SOAPS):
+        half = len(records) // 2
+        development += [("Soaps", r) for r in chance.sample(records[:half], DEVELOPMENT // 3)]
+        test += [("Soaps", r) for r in chance.sample(records[half:], TEST // 3)]
+    for kind, name in DRAMAS.items():
+        series = defaultdict(list)
+        for record in read(folder, name):
+            series[record["episode"].split("/")[0]].append(record)
+        chance.shuffle(titles := sorted(series))
+        drawn = [(kind, chance.choice(series[title])) for title in titles[: DEVELOPMENT + TEST]]
+        development, test = development + drawn[:DEVELOPMENT], test + drawn[DEVELOPMENT:]
+    return {"dev": development, "test": test}
+
+
+def write_subtitles(record, folder):
+    """Alone in a folder, so that no episode is taken for another's neighbour."""
+    folder.mkdir(parents=True, exist_ok=True)
+    subtitles = pysubs2.SSAFile()
+    for start_s, end_s, text in record["cues"]:
+        subtitles.append(pysubs2.SSAEvent(round(start_s * 1000), round(end_s * 1000), text))
+    subtitles.save(folder / "episode.srt", keep_ssa_tags=True)
+    return folder / "episode.srt"
+
+
+def measure(record, ranking):
+    """Recall@10%, and whether the top twelve clips hold a pick. A cue that was dropped scores 0."""
+    scores = defaultdict(float)
+    for cue in ranking.to_json()["cues"]:
+        start_ms = round(cue["start_s"] * 1000)
+        scores[start_ms] = max(scores[start_ms], cue["score"])
+    times_s = np.array([cue[:2] for cue in record["cues"]])
+    by_cue = np.array([scores[round(start_s * 1000)] for start_s in times_s[:, 0].tolist()])
+    picked = np.isin(np.arange(len(times_s)), record["promo"])
+    recall = recall_at_tenth(by_cue, np.diff(times_s)[:, 0].clip(*CUE_LIMITS_S), picked)
+    middles = times_s[picked].mean(axis=1) * float(ranking.episode.rate)
+    spans = [segment.span for segment in ranking.segments]
+    return recall, any(start <= middle < end for start, end in spans for middle in middles)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--set", "part", type=click.Choice(["dev", "test"]), default="test")
+def main(folder, work, part):
+    (briefs := work / "briefs").mkdir(parents=True, exist_ok=True)
+    figures = defaultdict(lambda: defaultdict(list))
+    for number, (kind, record) in enumerate(draw(folder)[part]):
+        name = f"{part}{number:02}"
+        episode, reply = write_subtitles(record, work / name), briefs / f"{name}.reading.txt"
+        if not reply.exists():
+            brief(episode, briefs / f"{name}.brief.txt", force=True)
+            print(f"{name} awaits its reply.")
+            continue
+        for label, options in (
+            ("Reading", {"reading": reply}),
+            ("Built in", {"use_reading": False}),
+        ):
+            recall, holds = measure(record, rank(episode, ranking=RankOptions(top=12, **options)))
+            figures[f"{label}, recall@10%"][kind].append(recall)
+            figures[f"{label}, a pick in the top twelve"][kind].append(holds)
+    for label, kinds in sorted(figures.items()):
+        intervals = [*map(bootstrap, kinds.values()), bootstrap(*kinds.values())]
+        cells = (f"{mean:.2f} ({low:.2f} to {high:.2f})" for mean, low, high in intervals)
+        print(f"| {label} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
