@@ -1,6 +1,6 @@
 """A cut that is open: its changes in memory, and its files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,15 +9,19 @@ from ...analysis.episode import AnalysisOptions
 from ...core.cut_file import is_cut_file
 from ...core.errors import OutputError
 from ...core.files import PathLike, absolute, check_output, checksum
-from ...edit.cut import Curves, Cut
+from ...core.progress import log
+from ...edit.cut import Curves, Cut, has_picture
 from ...edit.revision.changes import Change, apply, parsed
 from ...edit.revision.notes import Note
 from ...edit.revision.recipe import Recipe
 from ...edit.revision.reviser import Reviser
 from ...export.saved_cut.restoring import restore
+from ...media.folders.filmed import videos_of
 from ..outputs import write_outputs
 from ..rank import Paths, as_paths
-from .episodes import rank_origins
+from .episodes import new_origin, rank_origins
+from .paper import Conformed
+from .searching import episode_called, episode_with, named_video, only_video
 
 Snapshot = tuple[Cut, Recipe]
 
@@ -36,6 +40,36 @@ class Session(Reviser):
     def change(self, change: Change) -> list[Note]:
         """As it is typed after `revise`."""
         return [note for each in parsed(change) for note in apply(each, self, self._look_for)]
+
+    def add_episode(self, path: PathLike) -> int:
+        """Let it take clips from another episode too. Returns its position in `episodes`."""
+        path, episodes = absolute(path), self.episodes
+        for number, origin in enumerate(self.recipe.origins):
+            if origin.path.resolve() == path.resolve():
+                return number
+        origin, _ = new_origin(path, self.recipe)
+        episodes += rank_origins(self.recipe, [origin])
+        self.recipe = replace(self.recipe, origins=(*self.recipe.origins, origin))
+        return len(episodes) - 1
+
+    def videos_to_conform_to(self, *, needs_picture: bool = False) -> dict[Path, Path]:
+        """For each script, the video that was named, or that has appeared beside it."""
+        found = {}
+        for origin in self.recipe.origins:
+            if not has_picture(origin.source):
+                video = named_video(origin.path, self.recipe, self._media)
+                if not video and (needs_picture or not origin.stays_on_paper):
+                    video = only_video(origin.path, videos_of(origin.path))
+                if video:
+                    found[origin.path] = video
+        return found
+
+    def conform(self, videos: Mapping[Path, Path]) -> list[Note]:
+        """Carry a paper cut over to its scripts' videos. Earlier snapshots then no longer hold."""
+        conformed = Conformed(self.recipe, videos)
+        cut, notes = conformed.cut(self.cut)
+        self.cut, self.recipe, self.episodes = cut, conformed.recipe, conformed.episodes
+        return notes
 
     def snapshot(self) -> Snapshot:
         """A cheap, frozen state, for undo and redo."""
@@ -87,4 +121,14 @@ class Session(Reviser):
         )
 
     def _look_for(self, wanted: str) -> None:
-        pass
+        """Open the episode of an id, or of an `EPISODE@`, if the cut does not have it."""
+        label, origins = wanted.removesuffix("@"), self.recipe.origins
+        if label == wanted:
+            is_missing = ":" not in wanted and not self.knows(wanted)
+            path = episode_with(wanted, self.recipe, self._media) if is_missing else None
+        else:
+            is_missing = all(label not in (o.path.name, o.path.stem) for o in origins)
+            path = episode_called(label, self.recipe, self._media) if is_missing else None
+        if path:
+            log.info("%s: taking clips from it too.", path.name)
+            self.add_episode(path)

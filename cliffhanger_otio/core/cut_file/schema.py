@@ -172,6 +172,7 @@ class StoredOptions(Stored, kw_only=True, rename="kebab"):
     spoiler_guard: float | None = None
     mood: str | None = None
     about: str | None = None
+    allow_strong_language: bool = False
     use_reading: bool = True
     language: str | None = None
     subtitle_offset: float | None = None

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from ...core.errors import InputError
 from ...core.timecode import Span
+from ..held_cues import cues_starting_in
 from ..usable.ranges import Extent
 from .notes import Note
 from .reviser import NAME, Reviser
@@ -114,9 +115,11 @@ def _span(text: str, option: str, reviser: Reviser, episode: int, own: Span | No
     rushes, ends = reviser.episodes[episode], _DASH.split(text)
     if len(ends) <= 2 and any(ends) and all(NAME.fullmatch(end) for end in ends if end):
         places = [reviser.locate(end) for end in ends if end]
-        if {number for number, _ in places} != {episode} or places[0] > places[-1]:
+        hull = Span(places[0][1].start, places[-1][1].start + 1)
+        cues = cues_starting_in(rushes.episode, hull)
+        if {number for number, _ in places} != {episode} or not cues:
             raise InputError("Give the first line and then the last, both of one episode.")
-        span: Span | None = rushes.around(Span(places[0][1].start, places[-1][1].end))
+        span: Span | None = rushes.around(cues)
     else:
         extent = Extent.of(rushes.episode, rushes.ranking.options)
         if not (span := extent.find(text, option)):

@@ -34,11 +34,14 @@ def moved_edges(before: Span, clip: Clip) -> str:
     )
 
 
-def warnings_of(clip: Clip, before: Clip | None = None) -> Iterator[Note]:
+def warnings_of(
+    clip: Clip, before: Clip | None = None, *, is_asked_for: bool = True
+) -> Iterator[Note]:
     """Of what a draft would have kept out."""
     known = _guarded(before) if before else []
     if held := [name for name in _guarded(clip) if name not in known]:
-        yield Note(f"{clip.id} holds {' and '.join(held)}. It is used as you asked.", True)
+        outcome = "It is used, as you asked." if is_asked_for else "Check it."
+        yield Note(f"{clip.id} holds {' and '.join(held)}. {outcome}", True)
     if before and (lost := len(before.covers) - len(clip.covers)):
         yield Note(f"{clip.id} lost {lost} of its covers, which the trim cut off.", True)
 

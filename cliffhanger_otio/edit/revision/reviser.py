@@ -9,6 +9,7 @@ from ...core.errors import InputError
 from ...core.timecode import Span
 from ...media.source import Source
 from ..assembly.refit import cut_down, refit
+from ..assembly.steering import steer
 from ..cut import Clip, Cut
 from ..ids import ID_PATTERN, place_of
 from ..options import CutOptions
@@ -149,11 +150,11 @@ class Reviser:
         barred = (*self.cut.clips, *self.recipe.dropped)
         said = {other.text for other in barred if other.text}
         rate = self.cut.format.rate
-        for rushes in self.episodes:
-            spans = _spans(barred, rushes.origin.source)
+        for rushes, ruled_out in zip(self.episodes, self._dropped_in_draft(), strict=True):
+            spans = _spans(barred, rushes.origin.source) + ruled_out
             for segment in rushes.ranking.candidates[: _CONSIDERED + len(barred)]:
                 is_used = segment.text in said or any(map(segment.span.overlap, spans))
-                if not (is_used or rushes.guarded[segment.span.slice].any()):
+                if not (is_used or rushes.ranking.guarded[segment.span.slice].any()):
                     offers.append(self._distinct(rushes.clip_of(segment), rushes))
 
         def merit(offer: Clip) -> float:
@@ -169,6 +170,10 @@ class Reviser:
 
     def rushes_of(self, clip: Clip) -> Rushes:
         return next(each for each in self.episodes if each.origin.source == clip.source)
+
+    def knows(self, name: str) -> bool:
+        known = (*self.cut.clips, *self.recipe.dropped, *self.cut.runners_up)
+        return self._find(name, known) is not None or bool(self.episodes_with(name))
 
     def episodes_with(self, name: str) -> list[int]:
         """Those that an id fits: nearly always one, or none."""
@@ -190,6 +195,13 @@ class Reviser:
         place = place_of(plain, self.episodes[fitting[0]].episode)
         assert place
         return fitting[0], place
+
+    def _dropped_in_draft(self) -> list[list[Span]]:
+        rankings = [each.ranking for each in self.episodes]
+        try:
+            return [s.ruled_out for s in steer(rankings, CutOptions(drop=self.recipe.cut.drop))]
+        except InputError:  # The names no longer fit, as episodes were added or conformed.
+            return [[] for _ in rankings]
 
     def _find(self, name: str, among: Sequence[Clip] | None = None) -> int | None:
         """The index of the one clip with that id."""

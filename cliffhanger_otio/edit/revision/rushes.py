@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.spans import Mask, to_mask
+from ...core.spans import to_mask
 from ...core.timecode import Span, to_frames
 from ..candidates.edges import FLASH_S, Edges, Leeway, Rules
+from ..candidates.flags import flags_of
 from ..candidates.segment import Segment
 from ..cut import Clip
 from ..held_cues import cues_starting_in, quotable_cues
@@ -55,9 +56,8 @@ class Rushes:
             for index, span in enumerate(episode.cue_spans)
         ]
 
-    @property
-    def guarded(self) -> Mask:
-        return self.ranking.spoilers
+    def has(self, name: str) -> bool:
+        return place_of(name, self.episode) is not None
 
     def named(self, name: str, taken: Sequence[Span]) -> Clip:
         """The clip at an id of this episode, with clean edges that keep out of `taken`."""
@@ -89,7 +89,8 @@ class Rushes:
         """With the words and warnings of the frames that it now has."""
         lines = quotable_cues(self.episode, clip.span, self.ranking.allowed)
         spoiler = bool(self.ranking.spoilers[clip.span.slice].any())
-        return replace(clip, lines=lines, text=" ".join(c.text for c in lines), spoiler=spoiler)
+        text, flags = " ".join(cue.text for cue in lines), flags_of(self.episode, clip.span)
+        return replace(clip, lines=lines, text=text, spoiler=spoiler, flags=flags)
 
     def check_allowed(self, span: Span, said: str) -> None:
         if (barred := np.flatnonzero(~self.ranking.allowed[span.slice])).size:
@@ -102,7 +103,7 @@ class Rushes:
     def leeway(self, clip: Clip, dropped: Iterable[Span]) -> Leeway | None:
         """Where its edges may go without meeting what is guarded, ruled out or dropped."""
         name = (clip.id or "").rpartition(":")[2]
-        if clip.locked or not place_of(name, self.episode):
+        if clip.locked or not self.has(name):
             return None
         if not self._is_same(self._by_id.get(name), clip):
             segment = self._made[name][0] if name in self._made else self._make(name, ())
@@ -111,7 +112,9 @@ class Rushes:
             leeway = self._made[name][1]
         else:
             leeway = self.ranking.leeways[name]
-        barred = self.guarded | ~self.ranking.allowed | to_mask(dropped, self.episode.frames)
+        barred = (
+            self.ranking.guarded | ~self.ranking.allowed | to_mask(dropped, self.episode.frames)
+        )
         before = np.flatnonzero(barred[: clip.span.start]).max(initial=-1)
         after = np.flatnonzero(barred[clip.span.end :]).min(initial=self.episode.frames)
         end = min(clip.span.end + int(after), self.origin.source.frames)
@@ -123,11 +126,13 @@ class Rushes:
         first, last = cues.start + start, cues.stop - 1 + end
         if not 0 <= first <= last < len(spans):
             raise InputError("There is no such line to trim to. Trim by frames instead.")
-        clean = self.around(Span(spans[first].start, max(s.end for s in spans[first : last + 1])))
+        clean = self.around(range(first, last + 1))
         return Span(clean.start if start else span.start, clean.end if end else span.end)
 
-    def around(self, lines: Span) -> Span:
-        """The clean edges of a clip that holds just those frames of speech."""
+    def around(self, cues: range) -> Span:
+        """The clean edges of a clip that holds just those cues."""
+        spans = self.episode.cue_spans[cues.start : cues.stop]
+        lines = Span(spans[0].start, max(span.end for span in spans))
         for flash_s in (FLASH_S, Rules.least_flash_s, 0):
             if span := self._edges.around_lines(lines, self.ranking.allowed, flash_s).best():
                 return span
