@@ -17,6 +17,8 @@ from .session import Session
 
 __all__ = ["Session", "revise"]
 
+_FOR_PAPER = (".cut", ".csv", ".txt")
+
 
 def revise(
     saved: PathLike,
@@ -35,16 +37,23 @@ def revise(
     """
     steps = [step for change in changes for step in parsed(Change._make(change))]
     session, targets = Session(saved, media=media, device=device), as_paths(outputs)
+    needs_picture = any(target.suffix.lower() not in _FOR_PAPER for target in targets)
+    videos = session.videos_to_conform_to(needs_picture=needs_picture)
+    session.check_outputs(targets, force=force, as_conformed=bool(videos))
     opened = session.snapshot()
-    session.check_outputs(targets, force=force)
     notes = [note for step in steps for note in session.change(step)]
+    is_changed = session.snapshot() != opened
+    if videos:
+        notes += session.conform(session.videos_to_conform_to(needs_picture=needs_picture))
     if duration_s is not None:
+        is_changed |= duration_s != session.recipe.slot_s
         notes += session.set_duration(duration_s)
-    elif steps:
+    elif is_changed or videos:
         notes += session.fit()
+    else:
+        notes += session.length_notes()
     for note in notes:
         log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
-    is_changed = session.snapshot() != opened
     if is_changed and targets:
         session.cut = replace(session.cut, name=targets[0].stem)
     keeper = _keeper(session.path, targets) if is_changed else []

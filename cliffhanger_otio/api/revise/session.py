@@ -96,7 +96,11 @@ class Session(Reviser):
             if any(map(self._is_own, targets)):
                 self._on_disk = checksum(self.path)
 
-    def check_outputs(self, targets: Sequence[Path], *, force: bool) -> None:
+    def check_outputs(
+        self, targets: Sequence[Path], *, force: bool, as_conformed: bool = False
+    ) -> None:
+        """With `as_conformed`, the cut need not yet have its pictures."""
+        sources = [s for s in self.cut.sources if has_picture(s) or not as_conformed]
         protected = [*self.recipe.identities, *(origin.path for origin in self.recipe.origins)]
         for target in targets:
             if targets.count(target) > 1:
@@ -108,7 +112,7 @@ class Session(Reviser):
                     "Open it again, or save under another name."
                 )
             check_output(target, inputs=protected, force=force or is_own)
-            export.check_format(target, self.cut.sources, self.cut.format.rate)
+            export.check_format(target, sources, None if as_conformed else self.cut.format.rate)
 
     def _is_own(self, target: Path) -> bool:
         exist = target.exists() and self.path.exists()
@@ -123,12 +127,14 @@ class Session(Reviser):
     def _look_for(self, wanted: str) -> None:
         """Open the episode of an id, or of an `EPISODE@`, if the cut does not have it."""
         label, origins = wanted.removesuffix("@"), self.recipe.origins
+        own = self.videos_to_conform_to().values()
+        media = [path for path in self._media if path not in own]
         if label == wanted:
             is_missing = ":" not in wanted and not self.knows(wanted)
-            path = episode_with(wanted, self.recipe, self._media) if is_missing else None
+            path = episode_with(wanted, self.recipe, media) if is_missing else None
         else:
             is_missing = all(label not in (o.path.name, o.path.stem) for o in origins)
-            path = episode_called(label, self.recipe, self._media) if is_missing else None
+            path = episode_called(label, self.recipe, media) if is_missing else None
         if path:
             log.info("%s: taking clips from it too.", path.name)
             self.add_episode(path)

@@ -50,8 +50,8 @@ def off_slot(cut: Cut, excess: int, slot_s: float) -> Note:
     seconds = abs(excess) / nominal(cut.format.rate)
     how, remedy = ("long", "Drop or trim") if excess > 0 else ("short", "Add or lengthen")
     return Note(
-        f"The cut is {frames_text(excess)} {how} ({seconds:.1f} s) for its {slot_s:g} s slot, and "
-        f"its unlocked edges cannot make that up. {remedy} a clip.",
+        f"The cut is {frames_text(excess)} {how} ({seconds:.1f} s) for its {slot_s:g} s slot, "
+        f"which is more than its unlocked edges can make up. {remedy} a clip.",
         True,
     )
 

@@ -133,16 +133,21 @@ class Reviser:
 
     def fit(self) -> list[Note]:
         """Meet the slot by moving unlocked edges. If they cannot, none moves."""
-        frames, slot_s = self.slot_frames, self.recipe.slot_s
-        if not (frames and slot_s and self.excess_frames):
+        frames = self.slot_frames
+        if not (frames and self.excess_frames):
             return []
         room = self._room(frames)
         clips = self._fitted(refit, room)
         if self._frames_of(clips) != room:
-            return [off_slot(self.cut, self.excess_frames, slot_s)]
+            return self.length_notes()
         notes = self._moves(clips)
         self._set(clips)
         return notes
+
+    def length_notes(self) -> list[Note]:
+        """By how much it misses its slot, if it does."""
+        slot_s, excess = self.recipe.slot_s, self.excess_frames
+        return [off_slot(self.cut, excess, slot_s)] if slot_s and excess else []
 
     def alternatives(self, name: str, count: int = _ALTERNATIVES) -> list[Clip]:
         """Good clips of its kind and about its length, which are unused and safe. Best first."""

@@ -121,7 +121,7 @@ class Rushes:
         return leeway.within(Span(int(before) + 1, end))
 
     def by_lines(self, span: Span, start: int, end: int) -> Span:
-        """With each edge so many lines later. One that moves gets the air that a draft gives."""
+        """With each edge so many lines later. One that moves gets a draft's air."""
         cues, spans = cues_starting_in(self.episode, span), self.episode.cue_spans
         first, last = cues.start + start, cues.stop - 1 + end
         if not 0 <= first <= last < len(spans):
