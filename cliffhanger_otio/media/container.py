@@ -1,7 +1,7 @@
 """Opening a media file and reading its packets, in a way that reaches no network or other file."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -18,20 +18,30 @@ MAX_PIXELS = 8192 * 4352
 
 # Self-contained formats only: playlists and image sequences name other things to open.
 _FORMATS = "mov,matroska,mxf,mpegts,mpeg,mpegvideo,avi,asf,flv,ogg,dv,h264,hevc,yuv4mpegpipe,nut"
-_OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+_SOUND_FORMATS = "wav,w64,aiff,caf,flac,mp3,aac"
+
+
+def open_media(path: Path) -> AbstractContextManager[InputContainer]:
+    return _open(path, _FORMATS, "video", "MOV, MP4, MXF, MKV or transport stream")
+
+
+def open_sound(path: Path) -> AbstractContextManager[InputContainer]:
+    """A sound file, or a video for the sake of its sound."""
+    return _open(path, f"{_FORMATS},{_SOUND_FORMATS}", "sound", "WAV, AIFF, FLAC, MP3, AAC or Ogg")
 
 
 @contextmanager
-def open_media(path: Path) -> Iterator[InputContainer]:
+def _open(path: Path, formats: str, kind: str, examples: str) -> Iterator[InputContainer]:
     check_input(path)
+    allowed = {"protocol_whitelist": "file", "format_whitelist": formats}
     try:
         container = av.open(
-            f"file:{path}", container_options=_OPTIONS, options={"max_pixels": str(MAX_PIXELS)}
+            f"file:{path}", container_options=allowed, options={"max_pixels": str(MAX_PIXELS)}
         )
     except av.FFmpegError as error:
         raise InputError(
-            f"{path}: not a video file, or one whose copy or export did not finish. "
-            "Give a complete MOV, MP4, MXF, MKV or transport stream."
+            f"{path}: not a {kind} file, or one whose copy or export did not finish. "
+            f"Give a complete {examples}."
         ) from error
     try:
         with container:

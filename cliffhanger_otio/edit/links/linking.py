@@ -35,7 +35,7 @@ def start_link(probed: Source, options: LinkOptions) -> Source:
             raise InputError(f"{path}: is the episode itself. Leave out --master.")
         _check_master(source, probed)
     return replace(
-        source, reel=options.reel or source.reel, remapped_path=_remap(source.path, options)
+        source, reel=options.reel or source.reel, remapped_path=remapped(source.path, options)
     )
 
 
@@ -77,7 +77,8 @@ def _find_master(proxy: Path, folder: Path) -> Path:
     return found[0]
 
 
-def _remap(path: Path, options: LinkOptions) -> str | None:
+def remapped(path: Path, options: LinkOptions) -> str | None:
+    """Where the NLE will find a file, if a rule covers it."""
     rules = sorted(map(_parse_rule, options.remap), key=lambda rule: -len(rule[0].parts))
     for here, there in rules:
         # Either of the two may have been typed through a link to the folder.

@@ -1,0 +1,1 @@
+"""What is heard in a piece of music: its level, its beats and its phrases."""

@@ -1,0 +1,34 @@
+"""The command-line form of `FinishOptions`."""
+
+from collections.abc import Callable
+
+import click
+
+from ...edit.options.finishing import FinishOptions
+from ..common import PATH, Command, grouped
+
+_FINISH = {
+    "music": click.option(
+        "--music", type=PATH, metavar="FILE", help="Lay this under the cut, and cut on its beats."
+    ),
+    "beats": click.option(
+        "--beats",
+        metavar="FILE|TEMPO",
+        help="The music's beats: a file of times, a tempo such as 120bpm, or none.",
+    ),
+    "end_board": click.option(
+        "--end-board",
+        metavar="SECONDS",
+        help="Keep the last seconds for an end board. --duration includes them.",
+    ),
+    "end_board_name": click.option(
+        "--end-board-name", metavar="NAME", help="What the end board is called in the timeline."
+    ),
+    "end_board_file": click.option(
+        "--end-board-file", type=PATH, metavar="FILE", help="A still or a clip for the end board."
+    ),
+}
+
+
+def finish_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    return grouped("finish", FinishOptions, _FINISH, without)

@@ -1,0 +1,119 @@
+"""What is added to a cut once its clips are chosen: the end board and the music."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...analysis.music.given_beats import read_beats
+from ...analysis.music.tune import Tune, listen_to
+from ...core.errors import InputError
+from ...core.files import absolute
+from ...core.timecode import Clock, to_frames
+from ..cut import Cut, Format, Music
+from ..links.linking import remapped
+from ..options import CutOptions, LinkOptions
+from ..options.finishing import FinishOptions
+from .bed import place
+from .board import Board, open_board
+
+__all__ = ["FinishOptions", "Finishing", "check_finish", "unfinished"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finishing:
+    """The options with their files checked and listened to. With none, it adds nothing.
+
+    A `slot` is the whole timeline's frames, the board's included.
+    """
+
+    board: Board | None = None
+    tune: Tune | None = None
+    remapped_music: str | None = None
+    files: tuple[Path, ...] = ()
+    """Those that it reads, which no output may replace."""
+
+    @classmethod
+    def prepare(cls, options: FinishOptions, link: LinkOptions | None = None) -> "Finishing":
+        link = link or LinkOptions()
+        board = open_board(options, link) if options.has_board else None
+        music = None if options.music is None else absolute(options.music)
+        named = (music, options.beats, options.end_board_file)
+        return cls(
+            board=board,
+            tune=music and listen_to(music, read_beats(options.beats)),
+            remapped_music=music and remapped(music, link),
+            files=tuple(path for path in map(absolute, filter(None, named)) if path.is_file()),
+        )
+
+    def board_frames(self, shape: Format) -> int:
+        """Raises InputError for a board that cannot be made, so call it before the long work."""
+        return self.board.card(shape).frames if self.board else 0
+
+    def room(self, slot: int, shape: Format) -> int:
+        """The frames that are left for the clips. Raises InputError if there are none."""
+        board = self.board_frames(shape)
+        if board >= slot:
+            timecode = Clock(shape.rate, 0, shape.drop_frame).timecode
+            raise InputError(
+                f"An end board of {timecode(board)} leaves no room in a slot of {timecode(slot)}. "
+                "Shorten --end-board, or raise --duration, which includes it."
+            )
+        return slot - board
+
+    def beats(self, slot: int, shape: Format) -> list[int]:
+        """The timeline frames on which beats will fall. Empty with no music, or no pulse."""
+        if self.tune is None:
+            return []
+        in_file = [to_frames(beat_s, shape.rate) for beat_s in self.tune.pulse.beats_s]
+        return sorted(
+            {
+                record.start + beat - start
+                for start, record in place(self.tune, slot, self.board_frames(shape), shape.rate)
+                for beat in in_file
+                if 0 <= beat - start <= record.frames
+            }
+        )
+
+    def apply(self, cut: Cut, slot: int | None = None) -> Cut:
+        """The cut with this board and this music, in place of any that it had.
+
+        Give the `slot` whose `beats` the clips were fitted to: if they came out at another length,
+        the music then keeps to those beats.
+        """
+        return self._with_music(self._with_board(unfinished(cut)), slot)
+
+    def _with_board(self, cut: Cut) -> Cut:
+        return replace(cut, cards=(self.board.card(cut.format),)) if self.board else cut
+
+    def _with_music(self, cut: Cut, slot: int | None) -> Cut:
+        if self.tune is None:
+            return cut
+        tune, board = self.tune, self.board_frames(cut.format)
+        music = (
+            Music(
+                path=tune.file.path,
+                remapped_path=self.remapped_music,
+                channels=tune.file.channels,
+                sample_rate=tune.file.sample_rate,
+                samples=tune.samples,
+                start_frame=start,
+                record=record,
+                beats_s=tuple(tune.pulse.beats_s.tolist()),
+            )
+            for start, record in place(tune, cut.frames, board, cut.format.rate)
+        )
+        return replace(cut, music=tuple(music))
+
+
+def unfinished(cut: Cut) -> Cut:
+    """Without its board and music, so that its clips can change to any length."""
+    return replace(cut, cards=(), music=())
+
+
+def check_finish(finish: FinishOptions, cut: CutOptions, suffixes: Collection[str]) -> None:
+    """Refuse what could have no effect. `suffixes` are the outputs', with `.jpg` for stills."""
+    for option in finish.given:
+        if cut.is_selects or cut.layout == "markers":
+            raise InputError(f"{option} is for a cut. Leave out --handles and --layout.")
+        if set(suffixes) == {".jpg"}:
+            raise InputError(f"{option} has no effect on stills. Also write a timeline or an .mp4.")

@@ -1,0 +1,92 @@
+"""The end board: a placeholder, a still or a clip."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image, UnidentifiedImageError
+
+from ...analysis.sound.dialogue_tracks import with_dialogue
+from ...core.errors import InputError
+from ...core.files import absolute, check_input
+from ...core.timecode import Clock, Span, frames_at, nominal
+from ...media.container import MAX_PIXELS
+from ...media.probe import probe
+from ...media.source import Source
+from ..cut import Card, Clip, Format
+from ..links.linking import remapped
+from ..options import LinkOptions
+from ..options.finishing import LONGEST_BOARD_S, FinishOptions
+
+_PLACEHOLDER_NAME = "End board"
+_STILL_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "TGA", "PSD", "WEBP", "GIF")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    name: str
+    length: float | str | None
+    still: Path | None = None
+    video: Source | None = None
+
+    def card(self, shape: Format) -> Card:
+        """Raises InputError for a length that does not suit this rate, or the clip."""
+        if self.video is None:
+            return Card(name=self.name, frames=self._frames(shape), still=self.still)
+        video = self.video
+        has = frames_at(video.frames, video.rate, shape.rate)
+        frames = has if self.length is None else self._frames(shape)
+        if frames > has:
+            raise InputError(
+                f"{video.path}: has {has} frames, and the end board takes {frames}. "
+                f"Give --end-board {_clock(shape).timecode(has)} or less, or a longer clip."
+            )
+        span = Span(0, min(video.frames, -(-frames * video.rate // shape.rate)))
+        return Card(name=self.name, frames=frames, clip=Clip(source=video, span=span))
+
+    def _frames(self, shape: Format) -> int:
+        clock = _clock(shape)
+        try:
+            is_text = isinstance(self.length, str)
+            frames = clock.position(str(self.length)) if is_text else clock.frames_in(self.length)
+        except ValueError as error:
+            raise InputError(f"--end-board: {error}. Give its seconds, such as 3.") from error
+        if not 0 < frames <= LONGEST_BOARD_S * nominal(shape.rate):
+            raise InputError(
+                f"--end-board is {self.length}. Give from one frame to {LONGEST_BOARD_S} seconds."
+            )
+        return frames
+
+
+def open_board(options: FinishOptions, link: LinkOptions) -> Board:
+    path = None if options.end_board_file is None else absolute(options.end_board_file)
+    name = options.end_board_name or (path.stem if path else _PLACEHOLDER_NAME)
+    board = Board(name=name, length=options.end_board)
+    if path is None:
+        return board
+    if not _is_still(path):
+        video = replace(with_dialogue(probe(path)), remapped_path=remapped(path, link))
+        return replace(board, video=video)
+    if options.end_board is None:
+        raise InputError(f"{path}: a still has no length. Add --end-board with its seconds.")
+    return replace(board, still=path)
+
+
+def _is_still(path: Path) -> bool:
+    check_input(path)
+    try:
+        with Image.open(path, formats=_STILL_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image.load()
+    except UnidentifiedImageError:
+        return False
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(
+            f"{path}: this still is damaged, or over the limit of 8192x4352 pixels. "
+            "Export it again, at the size of the picture."
+        ) from error
+    return True
+
+
+def _clock(shape: Format) -> Clock:
+    return Clock(shape.rate, 0, shape.drop_frame)

@@ -1,0 +1,42 @@
+"""What an editor can ask to have added to a cut."""
+
+from dataclasses import dataclass
+
+from ...core.errors import InputError
+from ...core.files import PathLike
+from .checks import check_range
+
+LONGEST_BOARD_S = 600
+
+
+@dataclass(frozen=True, kw_only=True)
+class FinishOptions:
+    music: PathLike | None = None
+    beats: PathLike | None = None
+    """A file of times, a tempo such as `120bpm`, or `none`. By default they are listened for."""
+    end_board: float | str | None = None
+    """Timecode seconds, or a timecode. By default, the length of a clip given for the board."""
+    end_board_name: str | None = None
+    end_board_file: PathLike | None = None
+    """A still or a clip. With none, the board is a placeholder."""
+
+    def __post_init__(self) -> None:
+        for option, value in self.given.items():
+            if isinstance(value, str) and not value.strip():
+                raise InputError(f"{option} is empty. Give it a value, or leave it out.")
+        if not isinstance(self.end_board, str):
+            check_range("--end-board", self.end_board, 0, LONGEST_BOARD_S)
+        if self.beats is not None and self.music is None:
+            raise InputError("--beats has no effect without music. Add --music, or leave it out.")
+        if self.end_board_name is not None and not self.has_board:
+            raise InputError("--end-board-name needs a board. Add --end-board with its seconds.")
+
+    @property
+    def has_board(self) -> bool:
+        return self.end_board is not None or self.end_board_file is not None
+
+    @property
+    def given(self) -> dict[str, object]:
+        """What is set, under its name on the command line."""
+        named = {f"--{name.replace('_', '-')}": value for name, value in vars(self).items()}
+        return {option: value for option, value in named.items() if value is not None}
