@@ -15,6 +15,8 @@ from . import (
     scenes,
     sentences,
     sound,
+    stands_alone,
+    trailer_prior,
 )
 
 Recipe = Literal["default", "paper"]
@@ -25,9 +27,11 @@ _DEFAULT = (
     picture.PICTURE_SHOTS,
     exchanges.EXCHANGES,
     scenes.SCENES,
+    stands_alone.STANDS_ALONE,
     sound.SOUND,
     interest.INTEREST,
     prior.PRIOR,
+    trailer_prior.TRAILER_PRIOR,
     position.POSITION,
     reading.READING,
 )

@@ -24,11 +24,9 @@ def _units(material: Material) -> Units:
 
 def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
     lengths = np.diff(footage.shots, append=footage.frames)[footage.shot_of_frame]
-    motion = footage.motion.copy()
-    motion[footage.shots] = motion[np.minimum(footage.shots + 1, footage.frames - 1)]
     features = {
         "short shot": -np.log(np.maximum(lengths, 1.5 * second)),
-        "motion": np.log(moving_mean(motion, second) + 0.002),
+        "motion": np.log(moving_mean(motion_within_shots(footage), second) + 0.002),
         "close-up": chance_of("close-up", "framing", footage.embeddings)[footage.key_of_frame],
         "early": -np.arange(footage.frames),
     }
@@ -36,6 +34,13 @@ def prior_features(footage: Footage, second: int) -> dict[str, Floats]:
         loudness = moving_mean(np.maximum(footage.sound.loudness_db, -60), second)
         features["loudness"] = loudness - moving_mean(loudness, 30 * second) / 2
     return {name: standardised(values).clip(-2.5, 2.5) for name, values in features.items()}
+
+
+def motion_within_shots(footage: Footage) -> Floats:
+    """A cut is no movement, so its frame takes the next one's."""
+    motion = footage.motion.copy()
+    motion[footage.shots] = motion[np.minimum(footage.shots + 1, footage.frames - 1)]
+    return motion
 
 
 PRIOR = Stream(
