@@ -1,7 +1,12 @@
-"""Rebuild the vectors of the descriptions in cliffhanger_otio/analysis/picture/concepts.py."""
+"""Rebuild the vectors of descriptions in cliffhanger_otio/analysis/picture/concepts.py.
+
+Name the questions that changed. The others keep their vectors bit for bit, as stored models need.
+"""
+
+import sys
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from cliffhanger_otio.analysis.picture.concepts import QUESTIONS, VECTORS
 from cliffhanger_otio.encoders.siglip import describe
@@ -12,4 +17,5 @@ def vectors(answers):
 
 
 if __name__ == "__main__":
-    save_file({name: vectors(answers) for name, answers in QUESTIONS.items()}, VECTORS)
+    stored = load_file(VECTORS) | {name: vectors(QUESTIONS[name]) for name in sys.argv[1:]}
+    save_file({name: stored[name] for name in QUESTIONS}, VECTORS)

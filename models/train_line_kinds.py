@@ -1,6 +1,7 @@
 """Fit and measure the kinds of line: python models/train_line_kinds.py FOLDER
 
 FOLDER is that of draw_lines.py, with the answers. A row of one may leave out its last column.
+Rows whose file is "written" are invented examples, which are trained on and never measured.
 """
 
 import json
@@ -67,9 +68,9 @@ def fit(features: np.ndarray, labels: np.ndarray) -> Head:
 
 
 def held_out(features: np.ndarray, labels: np.ndarray, may_train: np.ndarray, groups: np.ndarray):
-    """Each group's chances, from a head that saw none of it."""
+    """Each group's chances, from a head that saw none of it. Group -1 is left at 0."""
     chances = np.zeros((len(labels), labels.max() + 1))
-    for group in np.unique(groups):
+    for group in np.unique(groups[groups >= 0]):
         rows = may_train & (groups != group)
         chances[groups == group] = fit(features[rows], labels[rows])(features[groups == group])
     return chances
@@ -108,14 +109,16 @@ def train(folder: Path) -> dict[str, np.ndarray]:
     )
     languages = np.array([LANGUAGES.get(name, "English") for name in files])
 
-    thresholds = None
-    for title, groups in (("Show unseen", shows), ("Language unseen", languages)):
-        chances = held_out(features, kinds, may_train, groups)
-        standing = held_out(features, stands, may_train & rated, groups)[:, 1]
+    thresholds, real = None, files != "written"
+    trials = (("Show unseen", shows, may_train), ("Language unseen", languages, may_train & real))
+    for title, names, taught in trials:
+        groups = np.where(real, np.unique(names, return_inverse=True)[1], -1)
+        chances = held_out(features, kinds, taught, groups)
+        standing = held_out(features, stands, taught & rated, groups)[:, 1]
         if thresholds is None:
             thresholds = np.array([threshold(chances, kinds, kind) for kind in range(len(KINDS))])
             print("Thresholds", dict(zip(KINDS, thresholds.round(2).tolist(), strict=True)))
-        print(title, "all rows:", tally(chances, kinds, thresholds, np.ones_like(rated)))
+        print(title, "all rows:", tally(chances, kinds, thresholds, real))
         parts = {name: at_random & (languages == name) for name in np.unique(languages)}
         for name, part in {"drawn at random": at_random, **parts}.items():
             auc = roc_auc_score(stands[part & rated], standing[part & rated])

@@ -30,6 +30,33 @@ QUESTIONS = {
         "wide": ["a wide shot of a place", "a full-length figure seen from a distance"],
         "object": ["a close-up of an object", "a detail of a hand or a thing"],
     },
+    # Stricter than "framing", which stored models read: it weighs more of the alternatives.
+    "face": {
+        "close-up": [
+            *("a close-up of a face", "a face filling the whole frame"),
+            *("a headshot: head and shoulders only", "a tight close-up of eyes, nose and mouth"),
+            "a cartoon animal's face filling the whole frame",
+        ],
+        "other": [
+            *("a medium shot of people, from the waist up", "two characters in a scene"),
+            *("a person sitting, seen from the waist up", "a group of people in a room"),
+            *(
+                "a full-length figure seen from a distance",
+                "a person's whole body, from head to toe",
+            ),
+            *(
+                "a wide shot of a place",
+                "a landscape",
+                "a cartoon animal's whole body in a landscape",
+            ),
+            *("a close-up of an object", "a detail of a hand or a thing"),
+            *(
+                "text on a plain background",
+                "a dark, blurry picture",
+                "the back of a person's head",
+            ),
+        ],
+    },
     "material": {
         "scene": [
             *("a scene from a tv show with people", "a person talking", "a dark photo of a person"),
