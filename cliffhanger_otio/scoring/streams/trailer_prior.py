@@ -25,15 +25,11 @@ def _units(material: Material) -> Units:
     footage, weights = material.footage, _weights()
     keys, starts = np.unique(footage.key_of_frame, return_index=True)
     spans = np.column_stack([starts, [*starts[1:], footage.frames]])
-    seen = footage.embeddings[keys].astype(np.float32)
+    # Equal pictures are measured once, or rounding would rank them.
+    seen, rows = np.unique(footage.embeddings[keys].astype(np.float32), axis=0, return_inverse=True)
     scales = np.exp(LOGIT_SCALE * (seen @ weights["scales"].T).astype(np.float64))
-    measures = np.column_stack(
-        [
-            seen @ weights["subjects"].T,
-            scales / scales.sum(axis=1, keepdims=True),
-            span_means(motion_within_shots(footage), spans),
-        ]
-    )
+    shown = np.hstack([seen @ weights["subjects"].T, scales / scales.sum(axis=1, keepdims=True)])
+    measures = np.column_stack([shown[rows], span_means(motion_within_shots(footage), spans)])
     odds = polyval(_percentiles(measures), weights["curves"], tensor=False).sum(axis=1)
 
     # The study gives a whole shot's odds, and a trailer takes no more of a long one than a short.
