@@ -41,7 +41,7 @@ class Reasons:
         self._frame_scores = np.sort(scores.fused)
         # These streams leave the lines' vectors in the cache, so that no encoder runs for a reason.
         is_read = scores.streams.keys() & {SENTENCES.name, STANDS_ALONE.name}
-        self._kind_frames, self._kinds = _kinds(episode, device) if is_read else (np.zeros(0), [])
+        self._kinds = _kinds(episode, device) if is_read else []
         footage = episode.footage
         self._picture = footage and _Picture(footage, float(episode.rate))
         self._sound = footage and footage.sound and _Loudness(footage.sound)
@@ -58,8 +58,8 @@ class Reasons:
         return tuple(found) or ("best of the rest",)
 
     def _kinds_in(self, span: Span) -> list[str]:
-        held = np.flatnonzero((self._kind_frames >= span.start) & (self._kind_frames < span.end))
-        return list(dict.fromkeys(self._kinds[line] for line in held))[:_MOST_KINDS]
+        held = (kind for frame, kind in self._kinds if span.start <= frame < span.end)
+        return list(dict.fromkeys(held))[:_MOST_KINDS]
 
     def _standing(self, span: Span) -> list[str]:
         starts, ends = self._cue_spans.T
@@ -72,12 +72,12 @@ class Reasons:
         return [f"top {max(1, np.ceil(100 * share)):.0f}% of {among}"] if share <= _STRONG else []
 
 
-def _kinds(episode: Episode, device: str) -> tuple[Floats, list[str]]:
+def _kinds(episode: Episode, device: str) -> list[tuple[float, str]]:
     """The middle frame and the kind of each sentence that has one."""
     sentences = rebuild_sentences(episode.cues)
     kinds = kinds_of(sentences.texts, device=device)
     middles = sentences.times_s.mean(axis=1) * float(episode.rate)
-    return middles[[bool(kind) for kind in kinds]], list(filter(None, kinds))
+    return [(frame, kind) for frame, kind in zip(middles.tolist(), kinds, strict=True) if kind]
 
 
 class _Picture:
