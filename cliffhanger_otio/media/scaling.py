@@ -1,4 +1,4 @@
-"""From a decoded picture to upright, standard-range RGB at any size."""
+"""From a decoded picture to upright, standard-range RGB or BT.709 video at any size."""
 
 from fractions import Fraction
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 import av
 import av.filter
 import numpy as np
-from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 from numpy.typing import NDArray
 
 from .source import Source
@@ -30,12 +30,45 @@ class Scaler:
         self._width, self._height = size[::-1] if self._quarter_turns % 2 else size
         self._samples = samples
         self._thinner, self._scaler = VideoReformatter(), VideoReformatter()
+        self._to_video = VideoReformatter()
+
+    def video(self, picture: av.VideoFrame) -> av.VideoFrame:
+        """As BT.709 yuv420p, which may be the picture itself. Few need the slow way, by RGB."""
+        layout, matrix = picture.format, _matrix(picture)
+        if (
+            self._quarter_turns
+            or layout.is_rgb
+            or layout.has_palette
+            or picture.color_trc in (_PQ, _HLG)
+            or picture.colorspace in _UNSCALABLE_MATRICES
+        ):
+            picture, matrix = av.VideoFrame.from_ndarray(self(picture), "rgb24"), None
+            size = picture.width, picture.height
+        else:
+            size = self._width, self._height
+            if self._shows_combing(picture):
+                # Shrinking hides the steps that the quick filter leaves on diagonals.
+                name = "bwdif" if self._height < picture.height else "estdif"
+                picture = filtered(picture, name, "mode=0") or picture
+        return self._to_video.reformat(
+            picture,
+            *size,
+            "yuv420p",
+            src_colorspace=matrix,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=Interpolation.BICUBIC,
+            threads=1,
+        )
+
+    def _shows_combing(self, picture: av.VideoFrame) -> bool:
+        return picture.interlaced_frame and self._height > picture.height // 2
 
     def __call__(self, picture: av.VideoFrame) -> Rgb:
         is_hdr = picture.color_trc in (_PQ, _HLG)
         transfer = picture.color_trc
-        is_untagged_hd = picture.colorspace == _UNSPECIFIED and picture.height >= 720
-        if picture.interlaced_frame and self._height > picture.height // 2:
+        matrix = _matrix(picture)
+        if self._shows_combing(picture):
             picture = filtered(picture, "estdif", "mode=frame") or picture
         if picture.format.has_palette or picture.colorspace in _UNSCALABLE_MATRICES:
             picture = _scalable(picture)
@@ -53,7 +86,7 @@ class Scaler:
             self._width,
             self._height,
             "rgb48le" if is_hdr else "rgb24",
-            src_colorspace=Colorspace.ITU709 if is_untagged_hd else None,
+            src_colorspace=matrix,
             interpolation=Interpolation.AREA if is_shrinking else Interpolation.BICUBIC,
             threads=1,
         ).to_ndarray()
@@ -62,6 +95,13 @@ class Scaler:
         if self._quarter_turns:
             rgb = np.rot90(rgb, self._quarter_turns)
         return np.ascontiguousarray(rgb, dtype=np.uint8)
+
+
+def _matrix(picture: av.VideoFrame) -> Colorspace | None:
+    """What players assume of a picture that states none."""
+    if picture.colorspace != _UNSPECIFIED:
+        return None
+    return Colorspace.ITU709 if picture.height >= 720 else Colorspace.ITU601
 
 
 def _scalable(picture: av.VideoFrame) -> av.VideoFrame:

@@ -7,7 +7,6 @@ from fractions import Fraction
 import av
 import numpy as np
 from av.container import InputContainer
-from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from ..core.errors import InputError
@@ -15,7 +14,7 @@ from ..core.spans import Floats
 from ..core.timecode import Span
 from .container import open_media, packets, picture_stream
 from .picture_decoder import HeldPicture, PictureDecoder
-from .scaling import Rgb, Scaler
+from .scaling import Scaler
 from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
 
@@ -25,19 +24,19 @@ _RUN_UPS_S = (0, 2, 15)
 _READ_ON_WITHIN_S = 2
 
 
-def read_pictures(source: Source, span: Span, size: tuple[int, int]) -> Iterator[av.VideoFrame]:
-    """Each frame of a span, upright and stretched to `size`, as BT.709 yuv420p."""
-    reformatter = VideoReformatter()
-    for rgb in _read(source, range(*span), size):
-        picture = av.VideoFrame.from_ndarray(rgb, "rgb24")
-        yield reformatter.reformat(picture, format="yuv420p", dst_colorspace=Colorspace.ITU709)
+def read_pictures(
+    source: Source, frames: Iterable[int], size: tuple[int, int]
+) -> Iterator[av.VideoFrame]:
+    """The given frames, upright and stretched to `size`, as BT.709 yuv420p. Do not draw on them."""
+    return map(Scaler(source, size).video, _read(source, frames))
 
 
 def read_stills(
     source: Source, frames: Iterable[int], size: tuple[int, int] | None = None
 ) -> Iterator[Image.Image]:
     """The given frames in the given order, upright, at `size` or else at full size."""
-    return map(Image.fromarray, _read(source, frames, size or source.display_size))
+    scale = Scaler(source, size or source.display_size)
+    return map(Image.fromarray, map(scale, _read(source, frames)))
 
 
 def read_sound(source: Source, span: Span) -> Floats:
@@ -92,8 +91,7 @@ def _play(
     return [track.take(count) for track in tracks.values()]
 
 
-def _read(source: Source, frames: Iterable[int], size: tuple[int, int]) -> Iterator[Rgb]:
-    scale = Scaler(source, size)
+def _read(source: Source, frames: Iterable[int]) -> Iterator[av.VideoFrame]:
     pictures: Iterator[HeldPicture] = iter(())
     held: HeldPicture | None = None
     for frame in frames:
@@ -106,7 +104,7 @@ def _read(source: Source, frames: Iterable[int], size: tuple[int, int]) -> Itera
                     f"{source.path}: ends before {source.clock.timecode(frame)}. "
                     "If it has been replaced, run the command again."
                 )
-        yield scale(held.picture)
+        yield held.picture
 
 
 def _pictures_from(source: Source, frame: int) -> Iterator[HeldPicture]:

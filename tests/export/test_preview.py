@@ -6,27 +6,12 @@ import av
 import numpy as np
 import pytest
 from support.cuts import FILM, NTSC, clip, cut_of, written
+from support.playback import PCM, beep_starts_s, pictures_of, sound_of
 from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number, write_video
 
 from cliffhanger_otio.core.errors import InputError
 from cliffhanger_otio.export import write
 from cliffhanger_otio.media.probe import probe
-
-PCM = ("-c:a", "pcm_s16le")
-
-
-def sound_of(path):
-    return np.frombuffer(ffmpeg("-i", path, "-ac", 1, "-f", "f32le", "-"), np.float32)
-
-
-def beep_starts_s(path):
-    loud = np.flatnonzero(np.abs(sound_of(path)) > 0.1)
-    return loud[np.diff(loud, prepend=-48000) > 4800] / 48000
-
-
-def pictures_of(path, size):
-    raw = ffmpeg("-i", path, "-fps_mode", "passthrough", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
-    return np.frombuffer(raw, np.uint8).reshape(-1, size[1], size[0], 3)
 
 
 @pytest.mark.parametrize("rate", [FILM, Fraction(25), NTSC])

@@ -7,7 +7,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from cliffhanger_otio.core.timecode import Clock, Span
-from cliffhanger_otio.edit.cut import Clip, Cut, Format
+from cliffhanger_otio.edit.cut import Clip, Crop, Cut, Format, Music
 from cliffhanger_otio.export import write
 from cliffhanger_otio.media.source import AudioTrack, Source
 
@@ -92,3 +92,13 @@ def cuts(draw, *, countings=COUNTINGS, mixed_rates=False, cross_midnight=True):
     runners_up = tuple(draw(st.lists(clips(), max_size=3)))
     chosen = draw(st.lists(clips(), min_size=1, max_size=5))
     return cut_of(*chosen, runners_up=runners_up, like=draw(st.sampled_from([None, *sources])))
+
+
+def music(start, end, path=Path("/media/bed.wav"), **fields):
+    facts = {"channels": 2, "sample_rate": 48000, "samples": 48000 * 3600}
+    return Music(path=path, record=Span(start, end), **{**facts, **fields})
+
+
+def upright(left):
+    """A 9:16 crop of a 16:9 picture."""
+    return Crop(left, 0, 81 / 256, 1)

@@ -62,6 +62,11 @@ class Clip:
             end = offset + picture.length_at(self.source.rate)
         require(end <= span.frames, f"{name} ends before its cover does.")
 
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """Its flags, and whether it is a spoiler."""
+        return tuple(dict.fromkeys(("spoiler",) * self.spoiler + self.flags))
+
     def length_at(self, rate: Fraction) -> int:
         return frames_at(self.span.frames, self.source.rate, rate)
 

@@ -55,6 +55,8 @@ class Card:
     frames: int
     """On the timeline."""
     still: Path | None = None
+    remapped_path: str | None = None
+    """Where the NLE will find the still, if not at `still`."""
     clip: Clip | None = None
 
     def __post_init__(self) -> None:
@@ -65,6 +67,8 @@ class Card:
 @dataclass(frozen=True, kw_only=True)
 class Delivery:
     burns_in_captions: bool = False
+    burns_in_timecode: bool = False
+    """The source timecode and file name of whichever picture shows."""
     loudness_lufs: float | None = None
     """The integrated loudness of the mix. With none, levels are left as they are."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from math import ceil
 from typing import Any, Literal
 
 from ...core.spans import Floats
@@ -14,7 +15,7 @@ from .clip import Clip
 from .finishing import Card, Delivery, Music
 from .format import Format
 
-Colour = Literal["green", "blue"]
+Colour = Literal["green", "blue", "red"]
 
 _OF_FIRST_CLIP = Format(rate=Fraction(0))
 
@@ -36,6 +37,11 @@ class Placed:
 
     clip: Clip
     record: Span
+
+    def source_frame(self, frame: int, rate: Fraction) -> int:
+        """The source frame on screen at a frame of a timeline of that rate."""
+        elapsed = (frame - self.record.start) * self.clip.source.rate / rate
+        return self.clip.span.start + int(elapsed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +129,27 @@ class Cut:
         return [self._over(under, *cover) for under in self.track for cover in under.clip.covers]
 
     @property
+    def card_clips(self) -> list[Placed]:
+        """As much of each card's clip as plays."""
+        placed = []
+        for card, record in self.card_track:
+            if clip := card.clip:
+                frames = ceil(card.frames * clip.source.rate / self.format.rate)
+                span = Span(clip.span.start, min(clip.span.start + frames, clip.span.end))
+                placed.append(Placed(clip.part(span), record))
+        return placed
+
+    def visible(self, under: Placed) -> list[tuple[Placed, Span]]:
+        """What is seen of a clip and its covers, in order, each with the frames that it shows."""
+        pieces, position = [], under.record.start
+        for cover in (self._over(under, *cover) for cover in under.clip.covers):
+            start = max(position, cover.record.start)
+            pieces += [(under, Span(position, start)), (cover, Span(start, cover.record.end))]
+            position = cover.record.end
+        pieces.append((under, Span(position, under.record.end)))
+        return [(placed, shown) for placed, shown in pieces if shown.frames > 0]
+
+    @property
     def runner_up_tracks(self) -> list[list[Placed]]:
         """Runners-up, best first, stacked so that none makes the timeline longer than the cut."""
         tracks: list[list[Clip]] = []
@@ -147,12 +174,16 @@ class Cut:
 
     @property
     def markers(self) -> tuple[Marker, ...]:
-        """One over each moment that has a rank or an id, in playing order."""
+        """One over each moment that has a rank, id, role or flag, in playing order."""
         chosen = self._on_episodes(self.marked) or [
             self._over(placed, placed.clip.without_handles(), placed.clip.handles[0])
             for placed in self.track
         ]
-        markers = [_marker(p, "green") for p in chosen if p.clip.rank or p.clip.id]
+        markers = [
+            _marker(p, "red" if p.clip.cautions else "green")
+            for p in chosen
+            if p.clip.rank or p.clip.id or p.clip.role or p.clip.cautions
+        ]
         markers += [_marker(p, "blue") for p in self._on_episodes(self.marked_runners_up)]
         return tuple(sorted(markers, key=lambda marker: marker.span))
 
@@ -197,9 +228,10 @@ def _records(lengths: Iterable[int], start: int) -> list[Span]:
 def _marker(placed: Placed, colour: Colour) -> Marker:
     clip = placed.clip
     score = None if clip.score is None else f"({clip.score:.2f})"
+    rank, cautions = clip.rank and f"#{clip.rank}", (f"[{flag}]" for flag in clip.cautions)
     return Marker(
         span=placed.record,
-        name=" ".join(filter(None, (f"#{clip.rank}" * bool(clip.rank), clip.id, score, clip.text))),
+        name=" ".join(filter(None, (rank, clip.id, clip.role, score, *cautions, clip.text))),
         note=" | ".join(filter(None, (clip.text, ", ".join(clip.reasons)))),
         colour=colour,
     )

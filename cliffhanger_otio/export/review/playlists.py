@@ -10,7 +10,9 @@ from ...core.progress import task
 from ...core.timecode import Span, to_frames, to_seconds
 from ...edit.cut import Clip, Cut, Format
 from ...media.seek import read_stills
-from ..render.preview import Size, encode, frame_size
+from ..render.picture import frame_size
+from ..render.preview import encode
+from ..transform import Size
 
 _MOVIE_SIDE = 768
 _THUMBNAIL_SIDE = 384
