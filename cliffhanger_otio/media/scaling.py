@@ -47,9 +47,10 @@ class Scaler:
         else:
             size = self._width, self._height
             if self._shows_combing(picture):
-                # Shrinking hides the steps that the quick filter leaves on diagonals.
-                name = "bwdif" if self._height < picture.height else "estdif"
-                picture = filtered(picture, name, "mode=0") or picture
+                # Shrinking hides the steps that one field alone has on diagonals.
+                is_shrinking = self._height < picture.height
+                way = ("field", "type=top") if is_shrinking else ("estdif", "mode=frame")
+                picture = filtered(picture, *way) or picture
         return self._to_video.reformat(
             picture,
             *size,

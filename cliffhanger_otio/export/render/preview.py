@@ -16,10 +16,11 @@ from .picture import frame_size, pictures
 from .sound import stems
 
 _LONG_SIDE = 1280
+_X264 = {"preset": "superfast", "crf": "21"}
 
 
 def write(cut: Cut, path: Path) -> None:
-    encode(cut, path, size=frame_size(cut.format.display_size, _LONG_SIDE), x264={"crf": "20"})
+    encode(cut, path, size=frame_size(cut.format.display_size, _LONG_SIDE), x264=_X264)
 
 
 def encode(
@@ -30,7 +31,7 @@ def encode(
         av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as movie,
         task("Rendering the preview", cut.frames) as advance,
     ):
-        video = movie.add_stream("libx264", rate, {"preset": "veryfast", **x264})
+        video = movie.add_stream("libx264", rate, x264)
         codec = video.codec_context
         codec.width, codec.height = size
         codec.pix_fmt = "yuv420p"

@@ -115,7 +115,7 @@ def _thumbnail(clip: Clip) -> bytes:
 def _encoded(movie: Cut, size: Size, allowance: _Allowance) -> bytes:
     fitting = allowance.megabytes * 8e6 / to_seconds(movie.frames, movie.format.rate)
     bit_rate = str(min(int(fitting) - _SOUND_BIT_RATE, _PICTURE_BIT_RATE_LIMIT))
-    x264 = {"crf": "25", "maxrate": bit_rate, "bufsize": bit_rate}
+    x264 = {"preset": "veryfast", "crf": "25", "maxrate": bit_rate, "bufsize": bit_rate}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "playlist.mp4")
         encode(movie, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE)
