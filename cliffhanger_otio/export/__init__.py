@@ -10,7 +10,7 @@ from ..core.files import atomic
 from ..core.timecode import nominal, rate_name
 from ..edit.cut import Cut, has_picture
 from ..media.source import Source
-from .text import file_name, is_unicode
+from .text import file_name, is_unicode, one_line
 
 __all__ = ["SUFFIXES", "check_format", "write"]
 
@@ -41,7 +41,7 @@ def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | No
         rates.setdefault(rate, "the cut")
     if suffix == ".edl" and len(rates) > 1:
         raise OutputError(
-            f"{path}: an EDL has one frame rate, and these episodes run at "
+            f"{path}: an EDL has one frame rate, and these files run at "
             f"{' and '.join(map(rate_name, sorted(rates)))} fps. "
             "Write .otio, .xml or .fcpxml instead."
         )
@@ -57,16 +57,24 @@ def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | No
                 f"{path}: this format needs the video, and {file_name(source)} is subtitles alone. "
                 f"Name the video, or write {' or '.join(_FOR_PAPER_CUTS)}."
             )
-        if suffix in (".otio", ".xml", ".fcpxml") and not is_unicode(source.link):
-            raise OutputError(
-                f"{path}: the path of {file_name(source)} is not valid Unicode, so no NLE could "
-                "link to it. Rename the file or its folder."
-            )
+        _check_link(path, source.link)
+
+
+def _check_link(path: Path, link: str) -> None:
+    if path.suffix.lower() in (".otio", ".xml", ".fcpxml") and not is_unicode(link):
+        raise OutputError(
+            f"{path}: the path {one_line(link)} is not valid Unicode, so no NLE could "
+            "link to it. Rename the file or its folder."
+        )
 
 
 def write(cut: Cut, path: Path) -> None:
     """Write the cut, whole or not at all, in the format that the extension names."""
     check_format(path, cut.sources, cut.format.rate)
+    for piece in cut.music:
+        _check_link(path, piece.remapped_path or str(piece.path))
+    for card in cut.cards:
+        _check_link(path, card.remapped_path or str(card.still))
     module = importlib.import_module(f".{_MODULES[path.suffix.lower()]}", __name__)
     with atomic(path) as scratch:
         module.write(cut, scratch)

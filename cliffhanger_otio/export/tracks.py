@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TypeVar
 
 from ..core.progress import log
 from ..edit.cut import Cut, Placed
 from ..media.source import Source
+from .items import Item, ItemKind, card_items, clip_items, cover_items, music_items
 
 T = TypeVar("T")
 
@@ -30,24 +30,47 @@ class Channels:
 class SoundTrack:
     channel_count: int
     clips: dict[int, Channels]
-    """By the position of the linked picture on its layer. Some pictures have no sound here."""
+    """By the position of the item on its layer. Some items have no sound here."""
 
 
 @dataclass(frozen=True)
 class Layer:
-    """A video track, and the sound tracks linked to it."""
+    """Items that do not overlap: a video track, the sound tracks linked to it, or both."""
 
-    pictures: list[Placed]
+    items: list[Item]
     sound: list[SoundTrack]
     enabled: bool
 
+    @property
+    def kind(self) -> ItemKind:
+        return self.items[0].kind
+
 
 def layers(cut: Cut, *, kept_together: Container[int]) -> list[Layer]:
-    """The cut, then the runners-up. Source tracks of other channel counts are split to mono."""
+    """The clips and cards, the covers, the music, then the runners-up.
+
+    Source tracks of other channel counts than those kept together are split to mono.
+    """
+    playing = [clip_items(cut.track) + card_items(cut), cover_items(cut), *music_tracks(cut)]
+    spare = [clip_items(track) for track in runner_up_tracks(cut)]
     return [
-        Layer(pictures, _sound_tracks(pictures, kept_together), enabled=index == 0)
-        for index, pictures in enumerate([cut.track, *runner_up_tracks(cut)])
+        Layer(items, _sound_tracks(items, kept_together), enabled)
+        for tracks, enabled in ((playing, True), (spare, False))
+        for items in tracks
+        if items
     ]
+
+
+def music_tracks(cut: Cut) -> list[list[Item]]:
+    """Pieces that overlap, as in a cross-fade, lie on different tracks."""
+    tracks: list[list[Item]] = []
+    for item in music_items(cut):
+        free = (track for track in tracks if track[-1].record.end <= item.record.start)
+        if track := next(free, None):
+            track.append(item)
+        else:
+            tracks.append([item])
+    return tracks
 
 
 def runner_up_tracks(cut: Cut) -> list[list[Placed]]:
@@ -64,7 +87,7 @@ def runner_up_tracks(cut: Cut) -> list[list[Placed]]:
     return tracks
 
 
-def by_clip(track: list[Placed], things: Iterable[tuple[int, T]]) -> list[list[T]]:
+def by_clip(track: Sequence[Placed], things: Iterable[tuple[int, T]]) -> list[list[T]]:
     """Sort things, each given with its timeline frame, into the clips that cover them."""
     starts = [placed.record.start for placed in track]
     covered: list[list[T]] = [[] for _ in track]
@@ -73,22 +96,16 @@ def by_clip(track: list[Placed], things: Iterable[tuple[int, T]]) -> list[list[T
     return covered
 
 
-def source_frame(placed: Placed, frame: int, rate: Fraction) -> int:
-    """The source frame on screen at a frame of a timeline of that rate."""
-    elapsed = (frame - placed.record.start) * placed.clip.source.rate / rate
-    return placed.clip.span.start + int(elapsed)
-
-
 def channel_count(source: Source) -> int:
     return sum(track.channels for track in source.audio)
 
 
-def _sound_tracks(pictures: list[Placed], kept_together: Container[int]) -> list[SoundTrack]:
+def _sound_tracks(items: list[Item], kept_together: Container[int]) -> list[SoundTrack]:
     """Sources share tracks of the same kind only: mono on a stereo track plays on one side."""
     tracks: dict[tuple[int, int], SoundTrack] = {}
-    for position, placed in enumerate(pictures):
+    for position, item in enumerate(items):
         used: Counter[int] = Counter()
-        for channels in _channel_groups(placed.clip.source, kept_together):
+        for channels in _channel_groups(item.source, kept_together) if item.has_sound else ():
             count = len(channels.in_track)
             tracks.setdefault((count, used[count]), SoundTrack(count, {})).clips[position] = (
                 channels

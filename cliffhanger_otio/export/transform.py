@@ -43,6 +43,12 @@ def filling(crop: Crop, picture: Size, frame: Size) -> Transform:
     return Transform(scale, right, down)
 
 
+def is_as_shot(placed: Placed, shape: Format) -> bool:
+    """Whether the picture needs no transform even in an NLE that fits none to the frame."""
+    picture = placed.clip.source.display_size
+    return not placed.clip.framing and fitting_scale(picture, shape.display_size) == 1
+
+
 def transform_keys(placed: Placed, shape: Format) -> list[TransformKey]:
     """Keyframes to be joined by straight lines. A picture that holds still has one."""
     clip, picture = placed.clip, placed.clip.source.display_size

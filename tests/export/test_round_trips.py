@@ -45,6 +45,7 @@ def check_round_trip(cut, path):
         assert event.file == (PurePosixPath(media.link).name if suffix == ".edl" else media.link)
         channels = list(range(1, sum(track.channels for track in media.audio) + 1))
         assert event.channels == channels[: {".edl": 4, ".csv": 0}.get(suffix)]
+    assert not timeline.unlinked_sound
     if suffix != ".csv":
         assert timeline.markers == [(marker.span.start, marker.name) for marker in cut.markers]
 

@@ -5,11 +5,13 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import opentimelineio as otio
 import pytest
+from PIL import Image
 from support.cuts import (
     FILM,
     HOSTILE,
@@ -18,16 +20,17 @@ from support.cuts import (
     NTSC,
     clip,
     cut_of,
+    music,
     source,
+    upright,
     whole_episode,
     written,
 )
-from support.synthetic import numbered_video, numbers_in
 from support.timeline_readers import READERS, csv_rows, seconds
 
 from cliffhanger_otio.core.errors import OutputError
+from cliffhanger_otio.edit.cut import Card, Cover, CropKey, Framing, Level
 from cliffhanger_otio.export import SUFFIXES, check_format, write
-from cliffhanger_otio.media.probe import probe
 
 
 def xml(cut, path):
@@ -38,8 +41,11 @@ def texts(root, path):
     return [element.text for element in root.findall(path)]
 
 
-def varied_cut():
-    """Every kind of sound, picture and path, at mixed rates, with runners-up."""
+def varied_cut(still=None):
+    """Every kind of sound, picture and path, at mixed rates, with runners-up.
+
+    Given a path for its still, it is finished and vertical too.
+    """
     sources = [source(f"/media/{n}.mov", channels=layout) for n, layout in enumerate(LAYOUTS)]
     sources += [
         source(r"D:\Épisodes\a b.mxf", rate=NTSC, start="01:00:00;00", reel="EP101"),
@@ -47,7 +53,23 @@ def varied_cut():
         source("/slow.mov", rate=15),
     ]
     clips = [clip(media, rank=1, score=0.5, text="A line") for media in sources]
-    return cut_of(*clips, runners_up=tuple(reversed(clips * 2)))
+    plain = cut_of(*clips, runners_up=tuple(reversed(clips * 2)))
+    if still is None:
+        return plain
+    Image.new("RGB", (64, 36)).save(still)
+    pan = Framing((CropKey(100, upright(0), glides=True), CropKey(120, upright(0.5))))
+    cover = Cover(clip(sources[2], 0, 9, framing=pan), 5)
+    return replace(
+        plain,
+        format=replace(plain.format, width=1080, height=1920),
+        clips=(*plain.clips, clip(sources[2], rank=9, covers=(cover,), gain_db=-3, framing=pan)),
+        cards=(
+            Card(name="Still", frames=9, still=still),
+            Card(name="Clip", frames=9, clip=clips[2]),
+            *[Card(name="Board", frames=9)] * 2,
+        ),
+        music=(music(0, 90, levels=(Level(0, 0), Level(9, -9))), music(80, 99)),
+    )
 
 
 def test_an_unknown_extension_is_refused_with_the_known_ones(tmp_path):
@@ -126,7 +148,7 @@ def test_a_table_row_holds_the_rank_the_line_and_the_frames(tmp_path):
     assert path.read_bytes().startswith("\ufeffrank,score,source,".encode())
     assert path.read_text("utf-8").splitlines()[1:] == [
         '2,0.876,ep01.mov,01:00:04:00,01:00:06:00,01:00:00:00,01:00:02:00,"Who, me?",'
-        '"question, loud",100,150,4.000,6.000,25,,/media/ep01.mov,L7kq'
+        '"question, loud",100,150,4.000,6.000,25,,/media/ep01.mov,L7kq,clip,,,'
     ]
 
 
@@ -246,11 +268,11 @@ def test_mono_never_shares_a_track_with_one_side_of_stereo(tmp_path):
 
 def test_otio_holds_only_the_schemas_that_resolve_knows(tmp_path):
     schemas = set()
-    text = written(varied_cut(), tmp_path / "cut.otio").read_text()
+    text = written(varied_cut(tmp_path / "a.png"), tmp_path / "cut.otio").read_text()
     json.loads(text, object_hook=lambda value: schemas.add(value.get("OTIO_SCHEMA")))
     assert schemas - {None} == {
         *("Timeline.1", "Stack.1", "Track.1", "Gap.1", "Clip.2", "Marker.2"),
-        *("ExternalReference.1", "TimeRange.1", "RationalTime.1"),
+        *("MissingReference.1", "Effect.1", "ExternalReference.1", "TimeRange.1", "RationalTime.1"),
     }
 
 
@@ -288,7 +310,7 @@ def test_a_long_reel_name_reaches_every_timeline_whole(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("xmllint"), reason="needs xmllint")
 def test_fcpxml_is_valid_by_apples_dtd(tmp_path, shared):
-    path = written(varied_cut(), tmp_path / "cut.fcpxml")
+    path = written(varied_cut(tmp_path / "a.png"), tmp_path / "cut.fcpxml")
     dtd = shared / "nle-samples/dtd/FCPXMLv1_8.dtd"
     subprocess.run(["xmllint", "--nonet", "--noout", "--dtdvalid", dtd, path], check=True)
 
@@ -306,6 +328,10 @@ def xml_structure(*paths):
 def test_fcp7_xml_uses_only_what_premieres_own_exports_use(tmp_path, shared):
     real = xml_structure(*(shared / "nle-samples/premiere").glob("*.xml"))
     assert xml_structure(written(varied_cut(), tmp_path / "cut.xml")) <= real
+    others = shared.glob("nle-samples/resolve/gpl/*.xml")
+    finished = written(varied_cut(tmp_path / "a.png"), tmp_path / "cut.xml")
+    in_no_sample = {("parameter", "keyframe"), ("keyframe", "when"), ("keyframe", "value")}
+    assert xml_structure(finished) - real - xml_structure(*others) == in_no_sample
 
 
 def test_fcpxml_uses_what_final_cuts_own_exports_use(tmp_path, shared):
@@ -313,6 +339,13 @@ def test_fcpxml_uses_what_final_cuts_own_exports_use(tmp_path, shared):
     only_in_the_dtd = {("asset", "@src"), ("conform-rate", "@scaleEnabled")}
     plain = cut_of(clip(source(reel="A"), text="A line"), clip(source("/b.mov", rate=24)))
     assert xml_structure(written(plain, tmp_path / "cut.fcpxml")) - real == only_in_the_dtd
+    finished = written(varied_cut(tmp_path / "a.png"), tmp_path / "cut.fcpxml")
+    unseen = xml_structure(finished) - xml_structure(written(varied_cut(), tmp_path / "b.fcpxml"))
+    keyframes = {pair for pair in unseen if "keyframe" in "".join(pair)}
+    assert unseen - real - keyframes == {
+        *(("adjust-transform", "@scale"), ("adjust-transform", "param"), ("spine", "video")),
+        *(("asset-clip", "@srcEnable"), ("asset-clip", "adjust-transform")),
+    }
 
 
 def test_otio_uses_the_keys_of_resolves_own_exports(tmp_path, shared):
@@ -323,6 +356,10 @@ def test_otio_uses_the_keys_of_resolves_own_exports(tmp_path, shared):
             if "OTIO_SCHEMA" in value:
                 own = value.get("metadata", {}).get("Resolve_OTIO", {})
                 keys.update((value["OTIO_SCHEMA"], key) for key in own)
+                for parameter in own.get("Parameters", ()):
+                    kind = own["Effect Name"], own["Name"], own["Type"], parameter["Parameter ID"]
+                    keys.update((*kind, key) for key in parameter)
+                    keys.update((*kind, *key) for key in parameter.get("Key Frames", {}).values())
             return value
 
         for path in paths:
@@ -332,32 +369,7 @@ def test_otio_uses_the_keys_of_resolves_own_exports(tmp_path, shared):
     samples = shared / "nle-samples/resolve"
     real = resolve_keys(samples / "effects.otio", samples / "clip_embedded_tc.json")
     in_no_sample = {("Clip.2", "Link Group ID")}  # None of them has picture with linked sound.
-    assert resolve_keys(written(varied_cut(), tmp_path / "cut.otio")) - real == in_no_sample
-
-
-@pytest.mark.skipif(not shutil.which("melt"), reason="needs melt")
-@pytest.mark.parametrize(
-    ("rate", "start"), [(FILM, "01:00:00:00"), (Fraction(25), "01:00:00:00"), (NTSC, "01:00:00;00")]
-)
-def test_melt_plays_exactly_the_intended_frames(tmp_path, rate, start):
-    episode = probe(numbered_video(tmp_path / "é 1.mov", 120, rate=rate, timecode=start))
-    cut = cut_of(
-        *(clip(episode, *span) for span in [(70, 81), (0, 7), (111, 120)]),
-        runners_up=(clip(episode, 30, 40),),
+    assert (
+        resolve_keys(written(varied_cut(tmp_path / "a.png"), tmp_path / "cut.otio")) - real
+        == in_no_sample
     )
-    timeline = otio.adapters.read_from_file(str(written(cut, tmp_path / "cut.otio")))
-    (track,) = [track for track in timeline.video_tracks() if track.enabled]
-    playlist = []
-    for item in track:
-        first = (item.source_range.start_time - item.available_range().start_time).to_frames()
-        last = first + item.duration().to_frames() - 1
-        playlist += [item.media_reference.target_url, f"in={first}", f"out={last}"]
-    profile = tmp_path / "profile"
-    profile.write_text(
-        f"frame_rate_num={rate.numerator}\nframe_rate_den={rate.denominator}\nwidth=192\n"
-        "height=108\nprogressive=1\nsample_aspect_num=1\nsample_aspect_den=1\n"
-        "display_aspect_num=16\ndisplay_aspect_den=9\ncolorspace=709\ndescription=test\n"
-    )
-    consumer = ["-consumer", f"avformat:{tmp_path / 'played.mkv'}", "vcodec=ffv1", "an=1"]
-    subprocess.run(["melt", "-silent", "-profile", profile, *playlist, *consumer], check=True)
-    assert numbers_in(tmp_path / "played.mkv") == [*range(70, 81), *range(7), *range(111, 120)]

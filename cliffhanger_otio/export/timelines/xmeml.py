@@ -9,11 +9,14 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
 
+from ...core.progress import log
 from ...core.timecode import Clock, nominal
-from ...edit.cut import Cut, Format, Placed
+from ...edit.cut import Cut, Format
 from ...media.source import Source
-from ..text import file_name
+from ..items import Item
 from ..tracks import TRACK_TYPES, Layer, SoundTrack, layers
+from ..transform import fitting_scale
+from .xmeml_effects import MAX_GAIN_DB, add_levels, add_motion
 from .xml_writing import add, add_fields, host_and_path, save, timecode_format
 
 # The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.
@@ -31,8 +34,8 @@ _SHAPE_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)
-class _Item:
-    """A clip item, and its address for links. Indexes count from one."""
+class _Address:
+    """A clip item, and where links find it. Indexes count from one."""
 
     element: Element
     media_type: str
@@ -47,8 +50,10 @@ def write(cut: Cut, path: Path) -> None:
     add_fields(sequence, name=cut.name, duration=cut.frames)
     _add_rate(sequence, cut.format.rate)
     media = _Media(add(sequence, "media"), cut.format)
-    for layer in layers(cut, kept_together=(1, 2)):
+    laid = layers(cut, kept_together=(1, 2))
+    for layer in laid:
         media.add_layer(layer)
+    _warn_of_limits([item for layer in laid for item in layer.items], cut.format)
     _add_timecode(sequence, cut.clock)
     for marker in cut.markers:
         span = {"in": marker.span.start, "out": marker.span.end}
@@ -56,11 +61,19 @@ def write(cut: Cut, path: Path) -> None:
     save(root, path)
 
 
+def _warn_of_limits(items: list[Item], shape: Format) -> None:
+    if any(level.gain_db > MAX_GAIN_DB for item in items for level in item.levels):
+        log.warning("An .xml holds no gain over %d dB, so higher ones are lowered.", MAX_GAIN_DB)
+    sizes = {item.source.display_size for item in items if item.kind != "music"}
+    if any(fitting_scale(size, shape.display_size) != 1 for size in sizes):
+        log.info("The .xml scales pictures to its frame as Premiere does. Give Resolve an .otio.")
+
+
 class _Media:
     """The sequence's tracks, which number their items and describe each file once."""
 
     def __init__(self, media: Element, shape: Format) -> None:
-        self._rate = shape.rate
+        self._shape, self._rate = shape, shape.rate
         self._files: dict[Source, int] = {}
         self._items = 0
         self._video, self._audio = add(media, "video"), add(media, "audio")
@@ -69,13 +82,15 @@ class _Media:
         _add_sound_format(add(self._audio, "format"), 48000)
 
     def add_layer(self, layer: Layer) -> None:
-        linked: dict[int, list[_Item]] = defaultdict(list)
-        track = add(self._video, "track")
-        number = len(self._video.findall("track"))
-        for position, placed in enumerate(layer.pictures):
-            element = self._add_item(track, placed, enabled=layer.enabled)
-            linked[position].append(_Item(element, "video", number, position + 1))
-        add_fields(track, enabled=layer.enabled, locked=False)
+        linked: dict[int, list[_Address]] = defaultdict(list)
+        if layer.kind != "music":
+            track = add(self._video, "track")
+            number = len(self._video.findall("track"))
+            for position, picture in enumerate(layer.items):
+                element = self._add_item(track, picture, enabled=layer.enabled)
+                add_motion(element, picture, self._shape)
+                linked[position].append(_Address(element, "video", number, position + 1))
+            add_fields(track, enabled=layer.enabled, locked=False)
         for group, sound in enumerate(layer.sound, 1):
             for side in range(sound.channel_count):
                 for position, item in self._add_channel(layer, sound, side, group).items():
@@ -85,7 +100,7 @@ class _Media:
 
     def _add_channel(
         self, layer: Layer, sound: SoundTrack, side: int, group: int
-    ) -> dict[int, _Item]:
+    ) -> dict[int, _Address]:
         """One track for one channel: Premiere joins an exploded pair into a stereo track."""
         kind = TRACK_TYPES[sound.channel_count]
         track = add(
@@ -98,18 +113,19 @@ class _Media:
         number = len(self._audio.findall("track"))
         items = {}
         for index, (position, channels) in enumerate(sound.clips.items(), 1):
-            element = self._add_item(track, layer.pictures[position], enabled=layer.enabled)
+            element = self._add_item(track, layer.items[position], enabled=layer.enabled)
             element.set("premiereChannelType", kind.lower())
             channel = channels.in_file[side] + 1
             add_fields(add(element, "sourcetrack"), mediatype="audio", trackindex=channel)
-            items[position] = _Item(element, "audio", number, index, group)
+            add_levels(element, layer.items[position])
+            items[position] = _Address(element, "audio", number, index, group)
         add_fields(track, enabled=layer.enabled, locked=False)
         if sound.channel_count > 1:
             add(track, "outputchannelindex", side + 1)
         return items
 
-    def _add_item(self, track: Element, placed: Placed, *, enabled: bool) -> Element:
-        source, record = placed.clip.source, placed.record
+    def _add_item(self, track: Element, placed: Item, *, enabled: bool) -> Element:
+        source, record = placed.source, placed.record
         described = source in self._files
         number = self._files.setdefault(source, len(self._files) + 1)
         # Importers count `in` at the sequence's rate. Rounding up never shows the frame before.
@@ -118,18 +134,18 @@ class _Media:
         first = min(math.ceil(placed.clip.span.start * scale), duration - record.frames)
         self._items += 1
         item = add(track, "clipitem", id=f"clipitem-{self._items}")
-        add_fields(item, masterclipid=f"masterclip-{number}", name=file_name(source))
+        add_fields(item, masterclipid=f"masterclip-{number}", name=placed.name)
         add_fields(item, enabled=enabled, duration=duration)
         _add_rate(item, self._rate)
         add_fields(item, start=record.start, end=record.end)
         add_fields(item, **{"in": first, "out": first + record.frames})
         file = add(item, "file", id=f"file-{number}")
         if not described:
-            _describe_file(file, source)
+            _describe_file(file, placed)
         return item
 
 
-def _link(items: list[_Item]) -> None:
+def _link(items: list[_Address]) -> None:
     """Each item names all of them, itself included."""
     if len(items) == 1:
         return
@@ -142,15 +158,21 @@ def _link(items: list[_Item]) -> None:
                 add(link, "groupindex", other.group_index)
 
 
-def _describe_file(file: Element, source: Source) -> None:
-    add_fields(file, name=file_name(source), pathurl=_url(source))
+def _describe_file(file: Element, item: Item) -> None:
+    source = item.source
+    if item.kind == "placeholder":
+        add_fields(file, name="Black Video", mediaSource="Slug")
+    else:
+        add_fields(file, name=item.name, pathurl=_url(source))
     _add_rate(file, source.rate)
-    add(file, "duration", source.frames)
+    if item.kind not in ("still", "placeholder"):
+        add(file, "duration", source.frames)
     timecode = _add_timecode(file, source.clock)
     if source.reel:
         add(add(timecode, "reel"), "name", source.reel)
     media = add(file, "media")
-    _add_picture_format(add(media, "video"), Format.of(source))
+    if item.kind != "music":
+        _add_picture_format(add(media, "video"), Format.of(source))
     _describe_sound(media, source)
 
 

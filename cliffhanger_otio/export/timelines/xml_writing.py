@@ -26,6 +26,11 @@ def add_fields(parent: Element, /, **fields: object) -> None:
         add(parent, tag, value)
 
 
+def decimal(number: float) -> str:
+    """Six places at most, and never an exponent."""
+    return f"{number:z.6f}".rstrip("0").rstrip(".")
+
+
 def host_and_path(source: Source) -> tuple[str, str]:
     """The two parts of a file URL, not yet escaped. Only a Windows share has a host."""
     path = linked_path(source).as_posix()
