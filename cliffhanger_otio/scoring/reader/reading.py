@@ -32,8 +32,8 @@ class Topic(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
-    """A suggested promo. Each bite is a run of lines."""
+class SuggestedPromo:
+    """Each bite is a run of lines."""
 
     opening: range | None = None
     build: tuple[range, ...] = ()
@@ -60,7 +60,7 @@ class Answer:
     """Best first."""
     storylines: tuple[Topic, ...] = ()
     spoilers: tuple[Topic, ...] = ()
-    plan: Plan = Plan()
+    plan: SuggestedPromo = SuggestedPromo()
 
     def without(self, hidden: Lines) -> "Answer":
         """With nothing that points to some lines, or that tells what they say."""
@@ -81,7 +81,7 @@ class Answer:
             moments=tuple(moment for moment in self.moments if shown(moment.lines)),
             storylines=trimmed(self.storylines),
             spoilers=trimmed(self.spoilers, unnamed="a spoiler"),
-            plan=Plan(
+            plan=SuggestedPromo(
                 opening=shown(plan.opening),
                 build=tuple(filter(shown, plan.build)),
                 last=shown(plan.last),
@@ -116,10 +116,10 @@ class Reading:
         return list(merged.values())
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> SuggestedPromo:
         """Of several parts' plans: the first opening, and the last line with the best grade."""
         plans = [answer.plan for answer in self.answers]
-        return Plan(
+        return SuggestedPromo(
             opening=next((plan.opening for plan in plans if plan.opening), None),
             build=tuple(bite for plan in plans for bite in plan.build),
             last=max((plan.last for plan in plans if plan.last), key=self._grade, default=None),

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from ...core.errors import UnreadableError
 from .excerpt import Excerpt, read_numbers
-from .reading import Answer, Lines, Moment, Plan, Topic
+from .reading import Answer, Lines, Moment, SuggestedPromo, Topic
 from .records import Record
 
 _LEAST_COVERED_SHARE = 0.1
@@ -39,14 +39,19 @@ def read_reply(records: Sequence[Record], excerpt: Excerpt, *, is_closed: bool) 
         raise UnreadableError("holds no graded lines in the form that the brief asks for")
     if 2 * len(moments) < len(graded):
         raise UnreadableError("mostly names lines that are not in the brief")
+    spoilers = _topics(records, "spoiler", shown)
+    # Taken at its word, such a reply would leave nothing to cut but spoilers.
+    spoils_all = 2 * len(Lines().union(*(spoiler.lines for spoiler in spoilers))) > len(shown)
     answer = Answer(
         lines=shown,
         moments=tuple(sorted(moments, key=lambda moment: (-moment.grade, len(moment.lines)))),
         storylines=_topics(records, "storyline", shown),
-        spoilers=_topics(records, "spoiler", shown),
+        spoilers=() if spoils_all else spoilers,
         plan=_plan(records, shown),
     )
-    faults = _faults(answer, strays=len(graded) - len(moments), is_closed=is_closed)
+    faults = list(_faults(answer, strays=len(graded) - len(moments), is_closed=is_closed))
+    if spoils_all:
+        faults.append("calls most lines spoilers, so only the ending is guarded")
     given = " ".join(record.get("checks", "") for record in records).casefold()
     return Reply(answer, tuple(faults), {n: word in given for n, word in excerpt.checks.items()})
 
@@ -83,7 +88,7 @@ def _topics(records: Iterable[Record], key: str, shown: Lines) -> tuple[Topic, .
     return tuple(found)
 
 
-def _plan(records: Sequence[Record], shown: Lines) -> Plan:
+def _plan(records: Sequence[Record], shown: Lines) -> SuggestedPromo:
     record = next((record for record in reversed(records) if "opening" in record), {})
     opening, build, last = (
         [
@@ -93,7 +98,7 @@ def _plan(records: Sequence[Record], shown: Lines) -> Plan:
         ]
         for key in ("opening", "build", "last")
     )
-    return Plan(
+    return SuggestedPromo(
         opening=opening[0] if opening else None,
         build=(*opening[1:], *build, *last[:-1]),
         last=last[-1] if last else None,
@@ -105,7 +110,7 @@ def _faults(answer: Answer, *, strays: int, is_closed: bool) -> Iterable[str]:
         yield f"names lines that are not in the brief, in {strays} of its picks"
     if not is_closed:
         yield f"is cut off after {len(answer.moments)} picks"
-    parts = {"storylines": answer.storylines, "suggested promo": answer.plan != Plan()}
+    parts = {"storylines": answer.storylines, "suggested promo": answer.plan != SuggestedPromo()}
     if missing := [name for name, part in parts.items() if not part]:
         yield f"has no {' and no '.join(missing)}"
     covered = Lines().union(*(moment.lines for moment in answer.moments))

@@ -129,6 +129,11 @@ def test_a_reply_that_cannot_be_trusted_is_refused(read, text, cause):
         read(text)
 
 
+def test_a_reply_that_calls_most_lines_spoilers_is_not_believed(read, caplog):
+    assert read(reply_to(BRIEF, spoilers="1-150")).spoilers == []
+    assert "calls most lines spoilers" in caplog.text
+
+
 def test_one_overlooked_check_word_is_forgiven(read):
     assert read(re.sub(r'("checks": ")\w+', r"\1", REPLY)) == read(REPLY)
 
