@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from ..analysis.episode import Episode
 from ..core.timecode import Span
 from ..core.words import plain_words
+from .candidates.placing import spoken_spans
 from .held_cues import cues_starting_in
 
 ID_PATTERN = r"[LlFf][0-9]{1,9}[A-Za-z]{2}"
@@ -31,7 +32,7 @@ def place_of(name: str, episode: Episode) -> Span | None:
         return None
     name, number = name.capitalize(), int(name[1:-2])
     if 1 <= number <= len(episode.cues) and name == _line_id(episode, number - 1):
-        return episode.cue_spans[number - 1]
+        return spoken_spans(episode)[number - 1]
     if number < episode.frames and name == _frame_id(episode, number):
         return Span(number, number + 1)
     return None

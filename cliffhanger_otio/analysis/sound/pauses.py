@@ -20,7 +20,7 @@ _SOFT_START_S, _SOFT_END_S, _OVER_FLOOR_DB = 0.24, 0.2, 12
 _DETECTOR_EARLY_S, _DETECTOR_LATE_S = 0.06, 0.12
 """It hears a voice start a little late, and stop later still."""
 _SYLLABLE_S, _WORD_S, _DEEP_DB = 0.12, 0.3, 25
-_ONTO_A_CUT_S, _FAINT_DB = 0.2, 15
+_ONTO_A_CUT_S, _FAINT_DB, _UNDER_A_WORD_DB = 0.2, 15, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,8 @@ def find_pauses(
         silent[cut] |= cut in breaks
     depth = _dips(voiced, level, rate)
     depth[_highest(silent, frames(_SYLLABLE_S), frames(_SYLLABLE_S)) > 0] = 0
-    dips = np.flatnonzero(depth)
+    _move_onto_cuts(depth, cuts, level, frames(_SYLLABLE_S))
+    dips = np.flatnonzero(depth * ~silent)
     starts, ends = np.array(runs(silent)).T - [[0], [1]]
     lengths = np.minimum((ends - starts) / float(_LONG_SILENCE_S * rate), 1)
     order = np.argsort(np.append(starts, dips))
@@ -102,6 +103,18 @@ def _dips(voiced: Mask, level: Floats, rate: Fraction) -> Floats:
     falters = _highest(np.append(~voiced, False), 0, frames(_DETECTOR_LATE_S))
     clarity = 0.7 * np.minimum(depth_db / _DEEP_DB, 1) + 0.3 * falters
     return np.where(is_foot & (depth_db > 0), clarity, 0).astype(np.float32)
+
+
+def _move_onto_cuts(depth: Floats, cuts: Ints, level: Floats, reach: int) -> None:
+    """A dip beside a cut belongs on it, unless the voice is up again by then."""
+    for cut in cuts.tolist():
+        first = max(0, cut - reach)
+        dip = first + int(depth[first : cut + reach + 1].argmax())
+        if depth[dip] and dip != cut:
+            low, high = sorted((dip, cut))
+            peak = level[max(0, low - 2 * reach) : high + 2 * reach].max()
+            if level[low:high].max() < peak - _UNDER_A_WORD_DB:
+                depth[cut], depth[dip] = depth[dip], 0
 
 
 def _highest(values: Floats | Mask, before: int, after: int) -> Floats:

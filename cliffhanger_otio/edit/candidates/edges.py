@@ -1,14 +1,18 @@
-"""Where a clip may start and end: outside spoken lines, and leaving no flash of another shot."""
+"""Where a clip may start and end: in one scene, outside speech, with no flash of another shot."""
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from ...analysis.episode import Episode
 from ...core.spans import Ints, Mask, to_mask
 from ...core.timecode import Span, to_frames
+from .flags import strong_language_of
 from .lines import spoken_lines
+from .placing import placing_of
+from .scenes import scene_changes, scenes_of
 
 FLASH_S = 0.5
 """A piece of a shot that is shorter than this, at either end of a clip, reads as a mistake."""
@@ -16,6 +20,7 @@ AIR_BEFORE_S, AIR_AFTER_S = 0.2, 0.32
 
 _SNAP_TO_CUT_S = 0.7
 _REACH_S = 1.5
+_NO_CUTS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +79,14 @@ class Edges:
         with_air = (Span(line.start - before, line.end + after) for line in self.lines)
         self.wordless = ~to_mask(with_air, episode.frames)
         footage = episode.footage if rules.careful else None
-        self.shots = footage.shot_spans if footage else [Span(0, episode.frames)]
-        self._cuts = np.array([shot.start for shot in self.shots[1:]], np.int64)
+        self._cuts = np.union1d(footage.shots[1:], scene_changes(episode)) if footage else _NO_CUTS
+        self.shots = list(map(Span._make, pairwise([0, *self._cuts.tolist(), episode.frames])))
+        self._scenes, self._strong = scenes_of(episode), strong_language_of(episode)
+        self._is_placed_by_sound = placing_of(episode).pauses is not None
+
+    def may_hold(self, span: Span, seed: Span) -> bool:
+        """Whether a clip that grew from `seed` may take in all of `span`."""
+        return bool(self._belongs(span, seed).all())
 
     def around_lines(self, lines: Span, free: Mask, flash_s: float) -> Leeway:
         before, after = self._clear(lines, free, ~self._spoken[self._surroundings(lines).slice])
@@ -108,10 +119,18 @@ class Edges:
         reach = max(self._frames(_REACH_S), self.rules.shortest - span.frames)
         return Span(max(0, span.start - reach), min(len(self._spoken), span.end + reach))
 
+    def _belongs(self, span: Span, seed: Span) -> Mask:
+        """A clip stays in its scene, and a clean one stays clean."""
+        if not self.rules.careful:
+            return np.ones(span.frames, dtype=bool)
+        in_scene = self._scenes[span.slice] == self._scenes[seed.start]
+        is_strong = self._strong[seed.slice].any()
+        return np.asarray(in_scene & (is_strong | ~self._strong[span.slice]))
+
     def _clear(self, span: Span, free: Mask, quiet: Mask) -> tuple[int, int]:
         """How many frames on each side are both free and quiet."""
         around = self._surroundings(span)
-        clear = free[around.slice] & quiet
+        clear = free[around.slice] & quiet & self._belongs(around, span)
         sides = clear[: span.start - around.start][::-1], clear[span.end - around.start :]
         before, after = (int(np.argmin(np.append(side, False))) for side in sides)
         return before, after
@@ -130,8 +149,9 @@ class Edges:
         return starts, ends
 
     def _off_the_words(self, edges: Ints, line_edge: int, far_edge: int) -> Ints:
-        """Subtitles are not exact to the frame, so keep clear of them where there is a choice."""
-        is_clear = (np.abs(edges - line_edge) >= 2) & (edges != far_edge)
+        """No line is timed exactly to the frame, so keep clear of it where there is a choice."""
+        margin = 1 if self._is_placed_by_sound else 2
+        is_clear = (np.abs(edges - line_edge) >= margin) & (edges != far_edge)
         for cut in self._cuts_in(Span(min(line_edge, far_edge), max(line_edge, far_edge) + 1)):
             is_clear |= edges == cut
         return edges[is_clear] if is_clear.any() and abs(far_edge - line_edge) > 3 else edges

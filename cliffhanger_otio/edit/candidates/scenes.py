@@ -11,13 +11,13 @@ from ..usable.material import blank
 _SHOTS_COMPARED = 5
 """On each side of a cut, so that a shot, its reverse and a cutaway are one scene."""
 _LEAST_SHOT_S = 0.5
-"""A shorter one may have no key frame of its own, and is judged by the sound and the light."""
+"""A shorter one may have no key frame of its own, and is passed over."""
 # For each sign: the value that says nothing either way, and the step that counts for one.
-_LIKENESS, _LIGHT, _AMBIENCE_DB = (0.82, -0.03), (0.04, 0.05), (4.0, 5.0)
+_LIKENESS, _AMBIENCE_DB = (0.84, -0.03), (4.5, 8.0)
 _AMBIENCE_S, _AMBIENCE_SAMPLES = 3, 40
-_SURE_UNDER_A_LINE = 4.0
+_SURE_UNDER_A_LINE = 3.0
 """A line seldom runs on into another scene, so a cut under one needs this much evidence."""
-_WELL_INSIDE_S = 0.25
+_VOICED, _WELL_INSIDE_S = 0.25, 0.25
 _BLACK_S = 0.3
 _SCENE_PAUSE_S = 6
 
@@ -55,20 +55,14 @@ def _in_long_pauses(episode: Episode) -> Ints:
 
 
 def _under_a_line(episode: Episode, sound: Sound | None) -> Mask:
-    """A cue may come early or linger, so where there is sound, the voice must run on too."""
-    cued = [Span(span.start + 1, span.end) for span in episode.cue_spans]
+    """A cue may come early or linger, so where it is heard, the voice must run on as well."""
+    frames, cued = episode.frames, episode.cue_spans
     if sound is None:
-        return to_mask(cued, episode.frames)
-    spoken = sound.speech > 0.25
-    if cued:
-        is_heard = to_mask((cue for cue in cued if spoken[cue.slice].any()), episode.frames)
-        spoken = spoken | ~is_heard
-    inset = to_frames(_WELL_INSIDE_S, episode.rate)
-
-    def well_inside(spans: list[Span]) -> Mask:
-        return to_mask((Span(s.start + inset, s.end - inset) for s in spans), episode.frames)
-
-    return well_inside(runs(spoken)) & (well_inside(cued) if cued else True)
+        return to_mask((Span(start + 1, end) for start, end in cued), frames)
+    inset, voiced = to_frames(_WELL_INSIDE_S, episode.rate), sound.speech > _VOICED
+    spoken = [*runs(voiced), *(cue for cue in cued if not voiced[cue.slice].any())]
+    inside = to_mask((Span(start + inset, end - inset) for start, end in spoken), frames)
+    return inside & ~to_mask((Span(at - inset, at + inset) for cue in cued for at in cue), frames)
 
 
 def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
@@ -78,12 +72,10 @@ def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
     middles = np.array([sum(shot) // 2 for shot in footage.shot_spans])
     looks = footage.embeddings[footage.key_of_frame[middles]].astype(np.float32)
     looks[np.diff(footage.shots, append=footage.frames) < float(_LEAST_SHOT_S * episode.rate)] = 0
-    light = np.column_stack([footage.brightness[middles], footage.contrast[middles]])
     steps = range(1, min(2 * _SHOTS_COMPARED, len(middles)))
     likeness = _best_across([np.einsum("ij,ij->i", looks[:-n], looks[n:]) for n in steps])
-    likeness[likeness <= 0] = _LIKENESS[0]
-    relit = -_best_across([-np.abs(light[:-n] - light[n:]).sum(axis=1) for n in steps])
-    evidence = _weighed(likeness, _LIKENESS) + np.minimum(_weighed(relit, _LIGHT), 1)
+    likeness[likeness == 0] = _LIKENESS[0]
+    evidence = _weighed(likeness, _LIKENESS)
     if footage.sound:
         change_db = _ambience_change_db(footage.sound, cuts, to_frames(_AMBIENCE_S, episode.rate))
         evidence += np.minimum(_weighed(change_db, _AMBIENCE_DB), 1)

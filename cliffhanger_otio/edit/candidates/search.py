@@ -90,6 +90,7 @@ def find_candidates(
 
 
 def _score_line(episode: Episode, scores: Floats, line: Span) -> float:
+    """The dialogue's scores lie where its cues are shown, wherever they are spoken."""
     cues = [episode.cue_spans[cue] for cue in cues_starting_in(episode, line)] or [line]
     return float(np.concatenate([scores[cue.slice] for cue in cues]).mean())
 
@@ -167,10 +168,10 @@ class _Search:
     def _until_edges_are_clean(self, seed: int, flash_s: float) -> tuple[range, Leeway] | None:
         """The seed, with as many of its neighbours as it takes to start and end a clip."""
         held = range(seed, seed + 1)
-        if not self._is_available(held):
+        if not self._is_available(held, seed):
             return None
         while not (leeway := self._leeway(held, flash_s)).best():
-            sides = [line for line in self._neighbours(held) if _could_mend(leeway, line < seed)]
+            sides = [n for n in self._neighbours(held, seed) if _could_mend(leeway, n < seed)]
             if not sides:
                 return None
             held = self._with_best(held, sides)
@@ -180,7 +181,9 @@ class _Search:
         self, seed: int, held: range, leeway: Leeway, flash_s: float
     ) -> Leeway:
         """Join the neighbours that are worth it, for as long as the edges stay clean."""
-        while sides := [n for n in self._neighbours(held) if self._is_worth_joining(n, held, seed)]:
+        while sides := [
+            n for n in self._neighbours(held, seed) if self._is_worth_joining(n, held, seed)
+        ]:
             held = self._with_best(held, sides)
             wider = self._leeway(held, flash_s)
             if not wider.best():
@@ -188,10 +191,10 @@ class _Search:
             leeway = wider
         return leeway
 
-    def _neighbours(self, held: range) -> list[int]:
+    def _neighbours(self, held: range, seed: int) -> list[int]:
         """The line before and the line after, where a clip could hold it too."""
         sides = (line for line in (held.start - 1, held.stop) if 0 <= line < len(self._edges.lines))
-        return [line for line in sides if self._is_available(_with(held, line))]
+        return [line for line in sides if self._is_available(_with(held, line), seed)]
 
     def _is_worth_joining(self, line: int, held: range, seed: int) -> bool:
         rate, joined = self._episode.rate, self._hull(_with(held, line))
@@ -211,10 +214,11 @@ class _Search:
     def _hull(self, held: range) -> Span:
         return Span(self._edges.lines[held[0]].start, self._edges.lines[held[-1]].end)
 
-    def _is_available(self, held: range) -> bool:
+    def _is_available(self, held: range, seed: int) -> bool:
         span, rules = self._hull(held), self._edges.rules
         longest = rules.longest_cue if len(held) == 1 else rules.longest
-        return span.frames <= longest and bool(self._free[span.slice].all())
+        is_free = span.frames <= longest and bool(self._free[span.slice].all())
+        return is_free and self._edges.may_hold(span, self._edges.lines[seed])
 
 
 def _with(held: range, line: int) -> range:

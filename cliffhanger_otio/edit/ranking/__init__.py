@@ -16,7 +16,7 @@ from ...core.timecode import Span, to_frames
 from ...scoring.reader.reading import Reading
 from ...scoring.scores import Scores
 from ..candidates.edges import Leeway
-from ..candidates.flags import flags_of, strong_language_of
+from ..candidates.flags import flags_of, strong_language_of, unsubtitled_of
 from ..candidates.replays import without_replays
 from ..candidates.search import find_candidates
 from ..candidates.segment import Segment
@@ -33,6 +33,7 @@ from .relevance import relevance
 _FEWEST, _MOST, _LARGEST_SHARE = 8, 12, 0.35
 _LEAN = 0.4
 _SCENE_S = 12
+_WORTH_OF_UNSUBTITLED = 0.6
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -153,7 +154,7 @@ def rank_segments(
         curve = _lean(curve, about)
     programme = find_programme(episode, inserts, included_frames(episode, options))
     allowed = intact_frames(episode) & ~skipped_frames(episode, options)
-    found = find_candidates(episode, curve, programme.tiers, allowed, options)
+    found = find_candidates(episode, _wary(curve, episode), programme.tiers, allowed, options)
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
     body = found.usable & np.logical_or.accumulate(allowed[::-1])[::-1]
     if reading and options.spoiler_percent:
@@ -200,6 +201,12 @@ def _storyline(episode: Episode, description: str, reading: Reading | None, devi
     matches = relevance(episode, description, device=device)["fused"]
     scenes = moving_mean(matches**2, to_frames(_SCENE_S, episode.rate))
     return np.asarray((matches + scenes / max(float(scenes.max()), 0.25)) / 2, np.float32)
+
+
+def _wary(curve: Floats, episode: Episode) -> Floats:
+    """Talk that the subtitles missed is marked down, as nobody has checked what it says."""
+    is_unread = unsubtitled_of(episode) & ~to_mask(episode.cue_spans, episode.frames)
+    return np.where(is_unread, curve * np.float32(_WORTH_OF_UNSUBTITLED), curve)
 
 
 def _lean(curve: Floats, toward: Floats) -> Floats:

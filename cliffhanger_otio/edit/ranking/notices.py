@@ -11,6 +11,7 @@ from ...core.progress import log
 from ...core.spans import Mask, runs, to_mask
 from ...core.timecode import Span, to_frames, to_seconds
 from ..candidates.edges import Rules
+from ..candidates.scenes import scenes_of
 from ..candidates.search import Found
 from ..options import RankOptions
 from ..usable.programme import BARS, BLACK, CARDS, LINE_UP, TEXTLESS, Programme
@@ -42,6 +43,8 @@ def tell_of_broken_rules(
     broken = [f"hold {kind}" for kind in programme.left_out if _hold(spans, programme, kind)]
     if _cut_into(spans, found.lines, episode.frames):
         broken.append("start or end in mid-line")
+    if any(np.ptp(scenes_of(episode)[span.slice]) for span in spans):
+        broken.append("run across two scenes")
     if _flash(spans, episode):
         broken.append("show a flash of another shot")
     if any(length_s < shortest_s - 1e-6 for length_s in lengths_s):
@@ -63,7 +66,7 @@ def tell_of_lines_passed_over(
 ) -> None:
     """Those that would have been listed, had it not been for a rule that the user did not set."""
     used = to_mask((candidate.span for candidate in found.candidates), episode.frames)
-    passed = defaultdict(list)
+    passed, scenes = defaultdict(list), scenes_of(episode)
     for line, score in zip(found.lines, found.line_scores, strict=True):
         if score < least_score or used[line.slice].any() or not allowed[line.slice].all():
             continue
@@ -72,6 +75,8 @@ def tell_of_lines_passed_over(
             continue
         if kinds:
             passed[f"over {kinds[0]}"].append(line)
+        elif scenes[line.start] != scenes[line.end - 1]:
+            passed["spoken across a change of scene"].append(line)
         elif line.frames > found.longest_line:
             passed["too long for a clip"].append(line)
         else:
