@@ -1,6 +1,6 @@
 """How often a cut between unpunctuated cues ends a sentence, on dialogue that was punctuated.
 
-    python benchmarks/thoughts.py ../shared/dialogue
+python benchmarks/thoughts.py ../shared/dialogue
 """
 
 import gzip

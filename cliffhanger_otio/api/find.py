@@ -9,12 +9,14 @@ from ..core.cues import Cue
 from ..core.errors import InputError
 from ..core.progress import log
 from ..edit.assembly.assemble import end_to_end
+from ..edit.candidates.flags import flags_of
 from ..edit.candidates.search import find_candidates
 from ..edit.candidates.segment import Segment
 from ..edit.held_cues import quotable_cues
 from ..edit.links.linking import complete_link
 from ..edit.options import LinkOptions, RankOptions
-from ..edit.ranking.relevance import check_query, relevance
+from ..edit.options.ranking import check_query
+from ..edit.ranking.relevance import relevance
 from ..edit.usable.material import intact_frames
 from .checking import check_link
 from .draft import check_targets, linked_videos
@@ -96,4 +98,5 @@ def _search(episode: Episode, query: str, ranking: RankOptions, device: str) -> 
             if shot in pictured:
                 continue
             pictured.add(shot)
-        yield Hit(**vars(replace(candidate, reasons=matched)), episode=episode)
+        described = replace(candidate, reasons=matched, flags=flags_of(episode, span))
+        yield Hit(**vars(described), episode=episode)

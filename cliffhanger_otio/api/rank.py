@@ -14,9 +14,9 @@ from ..core.files import PathLike, absolute
 from ..core.progress import log
 from ..core.spans import runs, to_mask
 from ..edit.options import RankOptions
+from ..edit.options.ranking import check_query
 from ..edit.ranking import Ranking, rank_segments
 from ..edit.ranking.notices import tell_of_leaving_out
-from ..edit.ranking.relevance import check_query
 from ..edit.usable.material import included_frames
 from ..inserts.find import find_inserts
 from ..inserts.neighbours import outward

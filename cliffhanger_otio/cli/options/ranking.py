@@ -64,6 +64,12 @@ _RANK = {
     "about": click.option(
         "--about", metavar="TEXT", help='Lean toward a storyline, such as "the wedding".'
     ),
+    "avoid": click.option(
+        "--avoid",
+        multiple=True,
+        metavar="TEXT",
+        help='Keep a subject out, such as "the wedding". May be repeated.',
+    ),
     "reader": click.option(
         "--reader",
         metavar="URL",

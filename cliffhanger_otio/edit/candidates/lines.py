@@ -51,7 +51,9 @@ def spoken_lines(episode: Episode, longest: int, flash: int) -> list[Span]:
     ]
     starts = [*(line.start for line in lines[1:]), episode.frames]
     apart = (Span(line.start, min(line.end, end)) for line, end in zip(lines, starts, strict=True))
-    return list(_parted_at_breaths(episode, [line for line in apart if line.frames], longest, flash))
+    return list(
+        _parted_at_breaths(episode, [line for line in apart if line.frames], longest, flash)
+    )
 
 
 @remembered

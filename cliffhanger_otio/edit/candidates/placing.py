@@ -11,7 +11,9 @@ from ...analysis.sound.bleeps import bleeps_of
 from ...analysis.sound.pauses import Pauses, find_pauses, voiced_frames
 from ...core.spans import Floats, Ints, Mask, to_mask
 from ...core.timecode import Span
-from .scenes import scene_changes
+from .scenes import scene_changes, scenes_of
+
+Doubles = NDArray[np.float64]
 
 _PAUSES_NEAR, _PAUSES_TRIED = 25, 8
 # Costs, on the scale of a pause's clarity. Those of moving an edge are for each second.
@@ -19,7 +21,7 @@ _OVER_CUED_SPEECH, _OVER_UNCUED_SPEECH = 1.3, 0.3
 _MOVED, _LINGERED = 0.35, 0.1
 _WRONG_LENGTH, _SLACK_S = 1.2, 0.3
 _SPEECH_LEFT_OVER, _MOST_FOR_LEFT_OVER = 1.0, 0.3
-_UNHEARD_CUE, _IMPOSSIBLE = 1.5, 1e4
+_UNHEARD_CUE, _INTO_ANOTHER_SCENE, _IMPOSSIBLE = 1.5, 2.0, 1e4
 _USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.06, 2
 _MOSTLY_HEARD = 0.55
 """Where less is heard of a cue than this share of what its words need, its own times stand."""
@@ -55,45 +57,54 @@ def placing_of(episode: Episode) -> Placing:
 
 def _placed(episode: Episode, voiced: Mask, pauses: Pauses) -> list[Span]:
     """Each cue runs from one pause to another. The choice is made for all of them together."""
-    rate = float(episode.rate)
     cued = np.array(episode.cue_spans)
     cued[:, 1] = np.minimum(np.maximum.accumulate(cued[:, 1]), [*cued[1:, 0], episode.frames])
-    voice_s = np.cumulative_sum(voiced, include_initial=True) / rate
-    under_cues_s = np.diff(voice_s[cued])[:, 0]
-    needed_s = _time_needed_s(episode, under_cues_s)
+    voice_s = np.cumulative_sum(voiced, include_initial=True) / float(episode.rate)
+    needed_s = _time_needed_s(episode, np.diff(voice_s[cued])[:, 0])
     tried, costs = _choices(episode, cued.ravel(), voiced, pauses)
+    path = _cheapest_path(costs, _steps(episode, tried, pauses, voice_s, needed_s))
+    chosen = np.maximum.accumulate(tried[np.arange(len(tried)), path])
+    heard = np.column_stack([pauses.ends[chosen[::2]], pauses.starts[chosen[1::2]]])
+    heard_s = np.diff(voice_s[heard])[:, 0]
+    is_faint = heard_s < np.maximum(_MOSTLY_HEARD * needed_s, _LEAST_VOICE_S)
+    spans = _widened(heard, cued, is_heard=heard_s >= _LEAST_VOICE_S, is_faint=is_faint)
+    return [Span(start, max(end, start + 1)).inside(episode.frames) for start, end in spans]
 
-    order = tried[1:, None, :] - tried[:-1, :, None]
-    between_s = (
-        voice_s[pauses.starts[tried[1:, None, :]]] - voice_s[pauses.ends[tried[:-1, :, None]]]
-    )
-    between_s = np.maximum(between_s, 0)
+
+def _steps(
+    episode: Episode, tried: Ints, pauses: Pauses, voice_s: Doubles, needed_s: Doubles
+) -> Doubles:
+    """What each way from one edge to the next costs: through a cue, then on to the next cue."""
+    earlier, later = tried[:-1, :, None], tried[1:, None, :]
+    start, end = pauses.ends[earlier], pauses.starts[later]
+    between_s = np.maximum(voice_s[end] - voice_s[start], 0)
     steps = np.minimum(_SPEECH_LEFT_OVER * between_s, _MOST_FOR_LEFT_OVER)
-    misfit = np.log((between_s[::2] + _SLACK_S) / (needed_s[:, None, None] + _SLACK_S))
-    steps[::2] = _WRONG_LENGTH * np.abs(misfit) + _UNHEARD_CUE * (between_s[::2] < _LEAST_VOICE_S)
-    steps[order < 0] = _IMPOSSIBLE
-    chosen = np.maximum.accumulate(tried[np.arange(len(tried)), _cheapest_path(costs, steps)])
+    held_s, scenes = between_s[::2], np.pad(scenes_of(episode), 1, mode="edge")
+    steps[::2] = (
+        _WRONG_LENGTH * np.abs(np.log((held_s + _SLACK_S) / (needed_s[:, None, None] + _SLACK_S)))
+        + _UNHEARD_CUE * (held_s < _LEAST_VOICE_S)
+        + _INTO_ANOTHER_SCENE * (scenes[end[::2]] > scenes[start[::2] + 1])
+    )
+    return np.where(later < earlier, _IMPOSSIBLE, steps)
 
-    starts, ends = pauses.ends[chosen[::2]], pauses.starts[chosen[1::2]]
-    heard_s = voice_s[ends] - voice_s[starts]
-    is_heard = heard_s >= _LEAST_VOICE_S
-    starts, ends = np.where(is_heard, starts, cued[:, 0]), np.where(is_heard, ends, cued[:, 1])
-    # A whisper, or a voice under music, may escape the detector. Stay off the neighbours' words.
-    is_faint = heard_s < _MOSTLY_HEARD * needed_s
-    earliest = np.maximum.accumulate([0, *(ends * is_heard)[:-1]])
-    latest = np.minimum.accumulate(
-        [episode.frames, *np.where(is_heard, starts, episode.frames)[:0:-1]]
-    )[::-1]
-    starts = np.where(is_faint, np.maximum(np.minimum(starts, cued[:, 0]), earliest), starts)
+
+def _widened(heard: Ints, cued: Ints, *, is_heard: Mask, is_faint: Mask) -> list[list[int]]:
+    """A whisper, or a voice under music, may escape the detector, so a faint cue keeps its times.
+
+    It still stays off its neighbours' words.
+    """
+    endless = np.iinfo(np.int64).max
+    earliest = np.maximum.accumulate([0, *(heard[:-1, 1] * is_heard[:-1])])
+    following = np.where(is_heard[1:], heard[1:, 0], endless)
+    latest = np.minimum.accumulate([endless, *following[::-1]])[::-1]
+    starts, ends = np.where(is_heard[:, None], heard, cued).T
+    starts = np.where(is_faint, np.clip(np.minimum(starts, cued[:, 0]), earliest, latest), starts)
     ends = np.where(is_faint, np.minimum(np.maximum(ends, cued[:, 1]), latest), ends)
-    starts = np.maximum.accumulate(np.minimum(starts, latest))
-    return [
-        Span(a, max(b, a + 1)).inside(episode.frames)
-        for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
-    ]
+    spans: list[list[int]] = np.column_stack([np.maximum.accumulate(starts), ends]).tolist()
+    return spans
 
 
-def _time_needed_s(episode: Episode, under_cues_s: NDArray[np.float64]) -> NDArray[np.float64]:
+def _time_needed_s(episode: Episode, under_cues_s: Doubles) -> Doubles:
     """At this episode's own pace, which suits its language."""
     lengths = np.array([max(1, sum(map(str.isalnum, cue.text))) for cue in episode.cues])
     paces = (under_cues_s / lengths)[under_cues_s >= _LEAST_VOICE_S]
@@ -120,7 +131,7 @@ def _choices(episode: Episode, edges: Ints, voiced: Mask, pauses: Pauses) -> tup
     return np.take_along_axis(near, best, 1), np.take_along_axis(costs, best, 1)
 
 
-def _cheapest_path(costs: Floats, steps: NDArray[np.float64]) -> list[int]:
+def _cheapest_path(costs: Floats, steps: Doubles) -> list[int]:
     """A column of each row of `costs`, where `steps[n]` is the cost from row n's to the next's."""
     totals, came_from = costs[0].astype(np.float64), []
     for step in steps + costs[1:, None, :]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...analysis.episode import Episode, Footage, Sound
 from ...analysis.remembered import remembered
-from ...core.spans import Floats, Ints, Mask, runs, to_mask
+from ...core.spans import Floats, Ints, Mask, bridged, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ..usable.material import blank
 
@@ -13,11 +13,13 @@ _SHOTS_COMPARED = 5
 _LEAST_SHOT_S = 0.5
 """A shorter one may have no key frame of its own, and is passed over."""
 # For each sign: the value that says nothing either way, and the step that counts for one.
-_LIKENESS, _AMBIENCE_DB = (0.84, -0.03), (4.5, 8.0)
+_LIKENESS, _AMBIENCE_DB = (0.835, -0.03), (4.5, 8.0)
+_MOST_FOR_AMBIENCE = 0.6
+"""Music comes and goes within a scene, so the sound only settles a close call."""
 _AMBIENCE_S, _AMBIENCE_SAMPLES = 3, 40
 _SURE_UNDER_A_LINE = 3.0
 """A line seldom runs on into another scene, so a cut under one needs this much evidence."""
-_VOICED, _WELL_INSIDE_S = 0.25, 0.25
+_VOICED, _WELL_INSIDE_S, _HESITATION_S = 0.25, 0.25, 0.6
 _BLACK_S = 0.3
 _SCENE_PAUSE_S = 6
 
@@ -60,7 +62,10 @@ def _under_a_line(episode: Episode, sound: Sound | None) -> Mask:
     if sound is None:
         return to_mask((Span(start + 1, end) for start, end in cued), frames)
     inset, voiced = to_frames(_WELL_INSIDE_S, episode.rate), sound.speech > _VOICED
-    spoken = [*runs(voiced), *(cue for cue in cued if not voiced[cue.slice].any())]
+    hesitation, spoken = to_frames(_HESITATION_S, episode.rate), runs(voiced)
+    for cue in cued:
+        heard = bridged(runs(voiced[cue.slice]), hesitation) or [[0, cue.frames]]
+        spoken += [Span(cue.start + int(start), cue.start + int(end)) for start, end in heard]
     inside = to_mask((Span(start + inset, end - inset) for start, end in spoken), frames)
     return inside & ~to_mask((Span(at - inset, at + inset) for cue in cued for at in cue), frames)
 
@@ -78,7 +83,7 @@ def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
     evidence = _weighed(likeness, _LIKENESS)
     if footage.sound:
         change_db = _ambience_change_db(footage.sound, cuts, to_frames(_AMBIENCE_S, episode.rate))
-        evidence += np.minimum(_weighed(change_db, _AMBIENCE_DB), 1)
+        evidence += np.minimum(_weighed(change_db, _AMBIENCE_DB), _MOST_FOR_AMBIENCE)
     padded = np.pad(evidence, 1, constant_values=-np.inf)
     beside = np.maximum(padded[:-2], padded[2:])
     # Where every shot is unlike the last, as in a montage, no one cut stands out.

@@ -27,7 +27,7 @@ _LAST_WORDS = {
         el los las y pero del por para porque mi tu su les une et mais du des dans avec
         der dem einen und aber oder dass weil von een maar omdat il di uma och att""",
     -2.5: "to at of i we they have was with as into very get gonna little que con una ein eine",
-    -1.3: "like going about for be is are were will from in say not so just when he she",
+    -1.3: "like going about for be is are were will from in say saying not so just when he she",
     1.0: "now too again here there right sorry okay yeah yes god please",
 }
 _FIRST_WORDS = {
@@ -38,7 +38,9 @@ _FIRST_WORDS = {
 }
 _ENDINGS = {
     # Korean particles and connectives, then the endings of its sentences.
-    re.compile(r"(?:[은는을를이에의도로과랑면서며만한할된던]|에게|한테|부터|까지|처럼|보다|다가)$"): -4.0,
+    re.compile(
+        r"(?:[은는을를이에의도로과랑면서며만한할된던]|에게|한테|부터|까지|처럼|보다|다가)$"
+    ): -4.0,
     re.compile(r"(?:[고게]|니까)$"): -1.0,
     re.compile(r"(?:[요다까죠야어아지네래냐니자해봐줘돼와마군]|거든)$"): 2.5,
     # The same in Japanese.

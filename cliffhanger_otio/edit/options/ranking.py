@@ -8,11 +8,20 @@ from typing import Literal, get_args
 from ...core.errors import InputError
 from ...core.files import PathLike
 from ...core.timecode import Clock
+from ...core.words import plain_words
 from .checks import LONGEST_CLIP_S, check_choice, check_count, check_range, make_tuples
 
 Mood = Literal["action", "drama", "horror", "romance", "sci-fi"]
 
 _MOST_CLIPS = 10**9
+MAX_QUERY_CHARACTERS = 500
+
+
+def check_query(query: str) -> None:
+    if not plain_words(query[:MAX_QUERY_CHARACTERS]) or len(query) > MAX_QUERY_CHARACTERS:
+        raise InputError(
+            f"A description needs a word or more, and at most {MAX_QUERY_CHARACTERS} characters."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +42,8 @@ class RankOptions:
     allow_strong_language: bool = False
     mood: Mood | None = None
     about: str | None = None
+    avoid: Sequence[str] = ()
+    """Subjects to keep out, by picture and dialogue, such as `the wedding`."""
     reader: str | None = None
     reader_model: str | None = None
     """An OpenAI-compatible server's address, and the model on it that is to read the dialogue."""
@@ -44,7 +55,9 @@ class RankOptions:
     """For each proxy, its master's timecode, in which ranges may be given. Commands set this."""
 
     def __post_init__(self) -> None:
-        make_tuples(self, "skip", "include")
+        make_tuples(self, "skip", "include", "avoid")
+        for subject in self.avoid:
+            check_query(subject)
         check_count("--top", self.top, 1, _MOST_CLIPS)
         check_range("--threshold", self.threshold, 0, 1)
         check_range("--min-length", self.min_length_s, 0, LONGEST_CLIP_S)

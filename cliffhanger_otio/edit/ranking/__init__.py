@@ -11,21 +11,27 @@ from ...analysis.episode import Episode
 from ...analysis.genre import GENRES, GenreModel, shot_genres
 from ...core.errors import InputError
 from ...core.progress import log
-from ...core.spans import Floats, Mask, moving_mean, to_mask
+from ...core.spans import Floats, Mask, moving_mean, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ...scoring.reader.reading import Reading
 from ...scoring.scores import Scores
 from ..candidates.edges import Leeway
 from ..candidates.flags import flags_of, strong_language_of, unsubtitled_of
 from ..candidates.replays import without_replays
-from ..candidates.search import find_candidates
+from ..candidates.search import Found, find_candidates
 from ..candidates.segment import Segment
 from ..ids import place_of
 from ..options import RankOptions
 from ..usable.material import ending, included_frames, intact_frames, skipped_frames
 from ..usable.programme import find_programme
 from ..usable.repeats import without_repeats
-from .notices import tell_of_broken_rules, tell_of_lines_passed_over, tell_of_packaging
+from .avoided import frames_about
+from .notices import (
+    tell_of_avoiding,
+    tell_of_broken_rules,
+    tell_of_lines_passed_over,
+    tell_of_packaging,
+)
 from .read import Explain, named_storyline, reading_to_json, spoiler_spans, with_notes
 from .reasons import Reasons
 from .relevance import relevance
@@ -50,7 +56,7 @@ class Ranking:
     spoilers: Mask = field(repr=False)
     """The frames that give the story away."""
     allowed: Mask = field(repr=False)
-    """The frames that are neither skipped nor damaged."""
+    """The frames that are not skipped, avoided or damaged."""
     reasons: Explain = field(repr=False)
     reading: Reading | None = field(default=None, repr=False)
 
@@ -95,8 +101,8 @@ class Ranking:
         found = find_candidates(episode, wanted, [free], free, self.options, least_flash_s=0)
         if not (made := _holding(place, found.candidates)):
             raise InputError(
-                f"{episode.path}: no clip can be cut at {name}. It is skipped, dropped or damaged, "
-                "or does not suit --min-length and --max-length."
+                f"{episode.path}: no clip can be cut at {name}. It is skipped, avoided, dropped or "
+                "damaged, or does not suit --min-length and --max-length."
             )
         new = replace(made, id=name.capitalize(), score=float(self.curve[made.span.slice].mean()))
         new = _ranked(episode, new, len(self.candidates) + 1, self.reasons, self.spoilers)
@@ -164,13 +170,17 @@ def rank_segments(
     if reading:
         reasons = with_notes(reading, episode, reasons)
     fresh = without_replays(without_repeats(found.candidates, lambda c: c.text), episode)
+    # Only now, so that every other clip keeps its edges and its id.
+    avoided = _avoided(episode, options.avoid, reading, device)
+    fresh = (candidate for candidate in fresh if not avoided[candidate.span.slice].any())
+    allowed &= ~avoided
     ranking = Ranking(
         episode=episode,
         scores=scores,
         options=options,
         curve=curve,
         candidates=[_ranked(episode, c, n, reasons, spoiling) for n, c in enumerate(fresh, 1)],
-        leeways=found.leeways,
+        leeways=_clear_of(avoided, found),
         spoilers=spoiling,
         allowed=allowed,
         reasons=reasons,
@@ -180,6 +190,31 @@ def rank_segments(
     tell_of_broken_rules(episode, found, programme, options)
     tell_of_lines_passed_over(episode, found, programme, allowed, ranking.least_listed)
     return ranking
+
+
+def _avoided(
+    episode: Episode, subjects: Sequence[str], reading: Reading | None, device: str
+) -> Mask:
+    avoided = np.zeros(episode.frames, dtype=bool)
+    for subject in dict.fromkeys(subjects):
+        frames = frames_about(subject, episode, reading, device)
+        tell_of_avoiding(episode, subject, frames)
+        avoided |= frames
+    return avoided
+
+
+def _clear_of(avoided: Mask, found: Found) -> dict[str, Leeway]:
+    """Each candidate's leeway, within the stretch between avoided ones that it starts in."""
+    stretches = runs(~avoided)
+    if not avoided.any() or not stretches:
+        return found.leeways
+    places = np.searchsorted(
+        [s.start for s in stretches], [c.span.start for c in found.candidates], "right"
+    )
+    return {
+        candidate.id: found.leeways[candidate.id].within(stretches[place - 1])
+        for candidate, place in zip(found.candidates, places.tolist(), strict=True)
+    }
 
 
 def _ranked(

@@ -7,16 +7,19 @@ from itertools import pairwise
 import numpy as np
 
 from ...analysis.episode import Episode
+from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.spans import Mask, runs, to_mask
 from ...core.timecode import Span, to_frames, to_seconds
 from ..candidates.edges import Rules
 from ..candidates.scenes import scenes_of
 from ..candidates.search import Found
+from ..held_cues import cues_starting_in
 from ..options import RankOptions
 from ..usable.programme import BARS, BLACK, CARDS, LINE_UP, TEXTLESS, Programme
+from .avoided import is_named_in
 
-_TIMES_NAMED = 3
+_TIMES_NAMED, _QUOTED_CHARACTERS = 3, 54
 
 
 def tell_of_packaging(episode: Episode, programme: Programme) -> None:
@@ -31,6 +34,19 @@ def tell_of_leaving_out(episode: Episode, span: Span, kind: str) -> None:
     typed = f'"{start}-{end}"' if episode.clock.drop_frame else f"{start}-{end}"
     message = "%s: leaving out the %s from %s to %s. To keep it, give --include %s"
     log.info(message, episode.path.name, kind, start, end, typed)
+
+
+def tell_of_avoiding(episode: Episode, subject: str, frames: Mask) -> None:
+    name, spans = episode.path.name, runs(frames)
+    if not spans:
+        message = '%s: --avoid "%s" matches nothing. Try other words, or --skip its range.'
+        log.warning(message, name, subject)
+    for span in spans:
+        lines = [episode.cues[cue].text for cue in cues_starting_in(episode, span)]
+        telling = sorted(lines, key=lambda line: not is_named_in(line, subject))
+        quoted = f": {briefly(map(_quoted, telling))}" if lines else ", with no dialogue."
+        start, end = map(episode.clock.timecode, span)
+        log.info('%s: --avoid "%s" removes %s to %s%s', name, subject, start, end, quoted)
 
 
 def tell_of_broken_rules(
@@ -86,6 +102,11 @@ def tell_of_lines_passed_over(
         log.info(
             "%s: passed over %d good line%s: %s.", episode.path.name, count, "s" * (count > 1), why
         )
+
+
+def _quoted(line: str) -> str:
+    rest = "..." if len(line) > _QUOTED_CHARACTERS else ""
+    return f'"{line[:_QUOTED_CHARACTERS]}{rest}"'
 
 
 def _hold(spans: Sequence[Span], programme: Programme, kind: str) -> bool:

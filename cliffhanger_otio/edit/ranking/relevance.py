@@ -2,36 +2,24 @@
 
 import numpy as np
 
-from ...analysis.episode import Episode
+from ...analysis.episode import Episode, Footage
 from ...core import cache
-from ...core.errors import InputError
-from ...core.sentences import rebuild_sentences
+from ...core.sentences import Sentences, rebuild_sentences
 from ...core.spans import Floats
-from ...core.words import holds_quotation, plain_words
+from ...core.words import holds_quotation
 from ...encoders.minilm import meanings
 from ...encoders.siglip import ENCODER, describe
-
-MAX_QUERY_CHARACTERS = 500
 
 # Each encoder's similarity for something unrelated, and for a plain match.
 _PICTURE_RANGE, _DIALOGUE_RANGE = (0.07, 0.17), (0.3, 0.85)
 _QUOTED = 0.95
 
 
-def check_query(query: str) -> None:
-    if not plain_words(query[:MAX_QUERY_CHARACTERS]) or len(query) > MAX_QUERY_CHARACTERS:
-        raise InputError(
-            f"A description needs a word or more, and at most {MAX_QUERY_CHARACTERS} characters."
-        )
-
-
 def relevance(episode: Episode, query: str, *, device: str) -> dict[str, Floats]:
     """For each frame, 0..1 on one scale for all episodes: `fused`, then what it was made from."""
     found = {}
     if episode.footage:
-        key = cache.digest(ENCODER.identity, query)
-        vector = cache.cached("query", key, lambda: {"vector": describe([query])[0]})["vector"]
-        likeness = episode.footage.embeddings.astype(np.float32) @ vector
+        likeness = picture_likeness(episode.footage, query)
         found["picture"] = _scaled(likeness, _PICTURE_RANGE)[episode.footage.key_of_frame]
     if episode.cues:
         found["dialogue"] = np.zeros(episode.frames, np.float32)
@@ -41,10 +29,20 @@ def relevance(episode: Episode, query: str, *, device: str) -> dict[str, Floats]
     return {"fused": (1 - misses).astype(np.float32), **found}
 
 
+def picture_likeness(footage: Footage, query: str) -> Floats:
+    """For each key frame, on the encoder's own scale."""
+    key = cache.digest(ENCODER.identity, query)
+    vector = cache.cached("query", key, lambda: {"vector": describe([query])[0]})["vector"]
+    return np.asarray(footage.embeddings.astype(np.float32) @ vector)
+
+
+def sentence_likeness(sentences: Sentences, query: str, device: str) -> Floats:
+    return meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
+
+
 def _of_cues(episode: Episode, query: str, device: str) -> Floats:
     sentences = rebuild_sentences(episode.cues)
-    likeness = meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
-    values = _scaled(likeness, _DIALOGUE_RANGE)
+    values = _scaled(sentence_likeness(sentences, query, device), _DIALOGUE_RANGE)
     # An encoder blurs names and exact wording, which are what an editor often remembers.
     quoted = np.array([holds_quotation(text, query) for text in sentences.texts])
     return sentences.to_cues(np.where(quoted, _QUOTED + (1 - _QUOTED) * values, _QUOTED * values))

@@ -26,6 +26,14 @@ _CALLED_OUT = re.compile(r"(?:HELP|STOP|WAIT|PLEASE|SORRY|HELLO|GET|GO|COME|LET|
 _ADDRESSED = re.compile(r"(?=.*\b(?:I|[Mm]e|[Yy]ou|[Ww]e|[Dd]on['’]t)\b).*[.…]|.+\w[?!？！。]")
 _SPACE_BEFORE_STOP = re.compile(rf"{_REMOVED} ?(?=[,.!?:])")
 
+_BLEEP = "\1"
+_BLEEPED = re.compile(
+    r"[\[(（［] ?(?:bleep(?:ed|s)?|expletives?(?: deleted)?|censored|_{2,}|ピー+|삐-*) ?[\])）］]"
+    # A machine beeps too, but not in the middle of a sentence.
+    r"|(?<=\w )[\[(] ?(?:beep|piep|bip) ?[\])]",
+    re.IGNORECASE,
+)
+
 _NOTES = "♪♫♬¶"
 _MUSIC_ALONE = re.compile(rf"[{_NOTES}]+ ?[~～〜]+[{_NOTES}]*|^[{_NOTES}][{_NOTES} ]*$")
 _HASH_AS_NOTE = re.compile(r"^(- ?)?#(?= \D|.* #$)")
@@ -33,11 +41,14 @@ _NOTE = re.compile(rf"[{_NOTES}]+")
 
 
 def spoken_rows(texts: Sequence[str]) -> Iterator[list[str]]:
-    """For each caption, the rows that are left without its bracketed descriptions and its song."""
+    """For each caption, the rows that are left without its bracketed descriptions and its song.
+
+    A word that was bleeped out is still speech, and reads `[bleep]`.
+    """
     names = {name for text in texts for name in _arabic_names(text)}
     left_open = False
     for shown in texts:
-        text = _SQUARE.sub(_REMOVED, _READING.sub("", shown))
+        text = _SQUARE.sub(_REMOVED, _BLEEPED.sub(_BLEEP, _READING.sub("", shown)))
         text = _ROUND.sub(lambda match: _if_spoken(match, names), text)
         text = _UNOPENED_SQUARE.sub(_REMOVED, text)
         if left_open:
@@ -45,6 +56,7 @@ def spoken_rows(texts: Sequence[str]) -> Iterator[list[str]]:
         left_open = bool(_UNCLOSED.search(text))
         text = _UNCLOSED.sub(_REMOVED, text).replace(f" {_REMOVED}", _REMOVED)
         text = _SPACE_BEFORE_STOP.sub("", text).replace(_REMOVED, " ")
+        text = text.replace(_BLEEP, "[bleep]")
         rows = _without_song([row.strip() for row in text.split("\n")])
         yield [" ".join(row.split()) for row in rows if row.strip()]
 
