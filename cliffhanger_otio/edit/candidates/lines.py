@@ -13,12 +13,12 @@ from ...core.timecode import Span, to_frames
 from .placing import placing_of, spoken_spans
 from .scenes import scene_changes, scenes_of
 from .talk import uncued_talk
-from .thoughts import thought_ends
+from .thoughts import PLAINLY_RUNS_ON, thought_ends
 
 _BREATH_S = 0.12
 _SHORTEST_PHRASE_S = 1.5
 _DECIBELS_WORTH_A_VOICE = 40
-_PROMO_SIZED_S = 6
+_PROMO_SIZED_S, _OVERLONG = 6, 4 / 3
 _LONGEST_HESITATION_S = 4
 _SAME_BREATH_S = 0.35
 _TOGETHER_S = 0.3
@@ -68,23 +68,24 @@ def _phrases(episode: Episode) -> _Phrases:
     ends = np.maximum.accumulate(ends)
     pauses_s = (starts[1:] - ends[:-1]) / float(episode.rate)
     odds = pauses_s / _SAME_BREATH_S - 1
-    # Talk that has no cue joins a cue only where no gap parts them.
+    # Talk that has no cue joins a cue only where no silence parts them.
     is_cue = order < len(cued)
-    odds[is_cue[:-1] != is_cue[1:]] = 1
+    is_mixed = is_cue[:-1] != is_cue[1:]
+    odds[is_mixed] = np.where(pauses_s[is_mixed] > 0, 1, _DOUBTFUL)
     if len(cued) > 1:
         places = np.flatnonzero(is_cue)
         by_words = _after_cues(episode, pauses_s[places[:-1]])
         is_adjacent = np.diff(places) == 1
         odds[places[:-1][is_adjacent]] = by_words[is_adjacent]
         # Words that the subtitles dropped from the middle of a thought.
-        for cue in np.flatnonzero(~is_adjacent & (by_words < _UNLIKELY)).tolist():
+        for cue in np.flatnonzero(~is_adjacent & (by_words < PLAINLY_RUNS_ON)).tolist():
             odds[places[cue] : places[cue + 1]] = by_words[cue]
     odds[pauses_s > _LONGEST_HESITATION_S] = 1
     is_run_together = (pauses_s <= 0) & (_clarity_at(starts[1:], episode) < _NO_GAP)
-    odds[is_run_together] = np.minimum(odds[is_run_together], _DOUBTFUL)
+    odds[is_run_together] = np.minimum(odds[is_run_together], _UNLIKELY)
     scenes = scenes_of(episode)
     odds[scenes[starts[1:]] != scenes[ends[:-1] - 1]] = 1
-    odds[pauses_s < 0] = np.minimum(odds[pauses_s < 0], _UNLIKELY)
+    odds[pauses_s < 0] = np.minimum(odds[pauses_s < 0], PLAINLY_RUNS_ON)
     odds[starts[1:] == starts[:-1]] = _NEVER
     return _Phrases(list(map(Span, starts.tolist(), ends.tolist())), odds.astype(np.float32))
 
@@ -95,7 +96,7 @@ def _after_cues(episode: Episode, pauses_s: Floats) -> Floats:
         later.start_s - cue.start_s < _TOGETHER_S and later.start_s < cue.end_s
         for cue, later in pairwise(episode.cues)
     ]
-    return np.where(is_together, np.minimum(odds, _UNLIKELY), odds)
+    return np.where(is_together, np.minimum(odds, PLAINLY_RUNS_ON), odds)
 
 
 def _clarity_at(frames: Ints, episode: Episode) -> Floats:
@@ -119,7 +120,8 @@ def _fitting(phrases: _Phrases, thought: range, promo_sized: int, longest: int) 
         held = waiting.pop()
         whole = Span(phrases.spans[held[0]].start, phrases.spans[held[-1]].end)
         odds = phrases.ends_thought[held[0] : held[-1]]
-        needed = _NEVER if whole.frames > longest else _DOUBTFUL
+        eagerness = np.interp(whole.frames / promo_sized, (1, _OVERLONG), (_DOUBTFUL, _UNLIKELY))
+        needed = _NEVER if whole.frames > longest else eagerness
         if whole.frames <= promo_sized or not (odds > needed).any():
             yield whole
             continue
@@ -131,7 +133,7 @@ def _fitting(phrases: _Phrases, thought: range, promo_sized: int, longest: int) 
 def _parted_at_breaths(
     episode: Episode, lines: list[Span], longest: int, flash: int
 ) -> Iterator[Span]:
-    """Talk with no cue that runs on for longer than a clip is parted where the voice is faintest."""
+    """Talk with no cue that is longer than a clip is parted where the voice is faintest."""
     footage, rate = episode.footage, episode.rate
     if footage is None or footage.sound is None or all(s.frames <= longest for s in lines):
         yield from lines

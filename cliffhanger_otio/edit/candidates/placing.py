@@ -18,11 +18,11 @@ Doubles = NDArray[np.float64]
 _PAUSES_NEAR, _PAUSES_TRIED = 25, 8
 # Costs, on the scale of a pause's clarity. Those of moving an edge are for each second.
 _OVER_CUED_SPEECH, _OVER_UNCUED_SPEECH = 1.3, 0.3
-_MOVED, _LINGERED = 0.35, 0.1
-_WRONG_LENGTH, _SLACK_S = 1.2, 0.3
+_MOVED, _LINGERED, _LINGERED_SHARE = 0.35, 0.1, 0.7
+_WRONG_LENGTH, _SLACK_S = 1.6, 0.3
 _SPEECH_LEFT_OVER, _MOST_FOR_LEFT_OVER = 1.0, 0.3
 _UNHEARD_CUE, _INTO_ANOTHER_SCENE, _IMPOSSIBLE = 1.5, 2.0, 1e4
-_USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.06, 2
+_LEAST_S_A_CHARACTER, _USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.05, 0.06, 2
 _MOSTLY_HEARD = 0.55
 """Where less is heard of a cue than this share of what its words need, its own times stand."""
 _LEAST_VOICE_S = 0.1
@@ -108,7 +108,8 @@ def _time_needed_s(episode: Episode, under_cues_s: Doubles) -> Doubles:
     """At this episode's own pace, which suits its language."""
     lengths = np.array([max(1, sum(map(str.isalnum, cue.text))) for cue in episode.cues])
     paces = (under_cues_s / lengths)[under_cues_s >= _LEAST_VOICE_S]
-    return np.asarray(lengths * np.median([*paces, *[_USUAL_S_A_CHARACTER] * _USUAL_WEIGHT]))
+    pace = np.median([*paces, *[_USUAL_S_A_CHARACTER] * _USUAL_WEIGHT])
+    return np.asarray(lengths * max(float(pace), _LEAST_S_A_CHARACTER))
 
 
 def _choices(episode: Episode, edges: Ints, voiced: Mask, pauses: Pauses) -> tuple[Ints, Floats]:
@@ -124,8 +125,9 @@ def _choices(episode: Episode, edges: Ints, voiced: Mask, pauses: Pauses) -> tup
     is_end = (np.arange(len(edges)) % 2 == 1)[:, None]
     places = np.where(is_end, pauses.starts[near], pauses.ends[near])
     moved_s = (places - edges[:, None]) / rate
-    costs = np.abs(toll_to[places] - toll_to[edges, None]) - pauses.clarity[near]
-    costs += np.abs(moved_s) * np.where(is_end & (moved_s < 0), _LINGERED, _MOVED)
+    lingered = is_end & (moved_s < 0)
+    costs = np.abs(toll_to[places] - toll_to[edges, None]) * np.where(lingered, _LINGERED_SHARE, 1)
+    costs += np.abs(moved_s) * np.where(lingered, _LINGERED, _MOVED) - pauses.clarity[near]
     costs[~exists] = _IMPOSSIBLE
     best = np.argsort(costs, axis=1, kind="stable")[:, :_PAUSES_TRIED]
     return np.take_along_axis(near, best, 1), np.take_along_axis(costs, best, 1)

@@ -1,5 +1,7 @@
 """Where one scene ends and the next begins."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ...analysis.episode import Episode, Footage, Sound
@@ -7,6 +9,7 @@ from ...analysis.remembered import remembered
 from ...core.spans import Floats, Ints, Mask, bridged, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ..usable.material import blank
+from .thoughts import PLAINLY_RUNS_ON, thought_ends
 
 _SHOTS_COMPARED = 5
 """On each side of a cut, so that a shot, its reverse and a cutaway are one scene."""
@@ -38,7 +41,7 @@ def scene_changes(episode: Episode) -> Ints:
     footage = episode.footage
     if footage is None:
         return _in_long_pauses(episode)
-    spoken = _under_a_line(episode, footage.sound)
+    spoken = _under_a_line(episode, footage.sound) | _within_a_thought(episode)
     blacks = (run for run in runs(blank(footage)) if run.frames >= _BLACK_S * episode.rate)
     after_black = [run.end for run in blacks if run.start and run.end < episode.frames]
     changes = [*_at_cuts(episode, footage, spoken), *(at for at in after_black if not spoken[at])]
@@ -68,6 +71,21 @@ def _under_a_line(episode: Episode, sound: Sound | None) -> Mask:
         spoken += [Span(cue.start + int(start), cue.start + int(end)) for start, end in heard]
     inside = to_mask((Span(start + inset, end - inset) for start, end in spoken), frames)
     return inside & ~to_mask((Span(at - inset, at + inset) for cue in cued for at in cue), frames)
+
+
+def _within_a_thought(episode: Episode) -> Mask:
+    """Around each place where a sentence plainly runs on from one cue into the next."""
+    pauses_s = [max(0, later.start_s - cue.end_s) for cue, later in pairwise(episode.cues)]
+    odds = thought_ends([cue.text for cue in episode.cues], pauses_s) if pauses_s else ()
+    inset = to_frames(_WELL_INSIDE_S, episode.rate)
+    joints = (
+        Span(cue.end - inset, later.start + inset)
+        for (cue, later), each, pause_s in zip(
+            pairwise(episode.cue_spans), odds, pauses_s, strict=True
+        )
+        if each < PLAINLY_RUNS_ON and pause_s < _SCENE_PAUSE_S
+    )
+    return to_mask(joints, episode.frames)
 
 
 def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:

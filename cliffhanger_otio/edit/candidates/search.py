@@ -201,6 +201,7 @@ class _Search:
         pause = joined.frames - self._hull(held).frames - self._edges.lines[line].frames
         return (
             self._line_scores[line] >= _NEARLY_AS_GOOD * self._line_scores[seed]
+            and self._edges.may_hold(joined, self._edges.lines[line])
             and joined.frames <= _LONGEST_JOINED_S * rate
             and pause <= _LONGEST_JOINED_PAUSE_S * rate
         )

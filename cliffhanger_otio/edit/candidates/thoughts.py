@@ -9,6 +9,9 @@ import numpy as np
 from ...core.sentences import ends_sentence
 from ...core.spans import Floats
 
+PLAINLY_RUNS_ON = -2.9
+"""Log odds that a missing stop, or a last word such as `the`, falls below."""
+
 _FULL_STOPS = 0.25
 """The share of cues that end on one, from which a cue without any stop is taken to run on."""
 _LONGEST_PAUSE_S = 2.0
@@ -68,7 +71,7 @@ def thought_ends(texts: Sequence[str], pauses_s: Sequence[float]) -> Floats:
         odds[index] += _by_words(words[index], words[index + 1][0])
         odds[index] += _COMMA * text.endswith((",", "，", "、", "،", ":"))
         if is_punctuated and pauses_s[index] <= _LONGEST_PAUSE_S:
-            odds[index] = _NO_STOP + min(odds[index], -_NO_STOP) / 2
+            odds[index] = _NO_STOP + min(odds[index], _CAPITAL) / 2
     return np.asarray(odds, np.float32)
 
 

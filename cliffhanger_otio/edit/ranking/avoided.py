@@ -1,5 +1,6 @@
 """The frames in which a subject is seen or spoken of, for `--avoid`."""
 
+import re
 from itertools import groupby
 
 import numpy as np
@@ -13,35 +14,18 @@ from ...scoring.reader.excerpt import line_runs
 from ...scoring.reader.reading import Reading
 from ..candidates.placing import spoken_spans
 from ..candidates.scenes import scene_around, scenes_of
+from ..candidates.talk import talk_of
 from .relevance import picture_likeness, sentence_likeness
 
-_ARTICLES = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "any",
-        "el",
-        "la",
-        "los",
-        "las",
-        "le",
-        "les",
-        "der",
-        "das",
-        "het",
-        "een",
-        "il",
-    ]
-)
+_ARTICLE = re.compile("the|an?|any|el|l[aeo]s?|der|das|het|een|il")
 # Each encoder's likeness for a plain match, and for a hint that counts only beside one.
 _SEEN, _GLIMPSED = 0.098, 0.072
 _SEEN_OVER_USUAL, _GLIMPSED_OVER_USUAL = 0.06, 0.025
-_SAID, _HINTED = 0.45, 0.36
+_SAID, _HINTED = 0.42, 0.36
 _FEWEST_WORDS = 3
-"""The encoder finds any short name or cry like any other."""
+"""The encoder finds a name like any other, and a short cry like anything."""
 _AROUND_A_KEY_FRAME_S = 5
-_SAME_PASSAGE_S = 25
+_SAME_PASSAGE_S, _FARTHEST_IN_A_SCENE_S = 25, 45
 _MOST_OF_A_SCENE = 0.5
 
 
@@ -60,7 +44,7 @@ def frames_about(subject: str, episode: Episode, reading: Reading | None, device
 def is_named_in(text: str, subject: str) -> bool:
     """With any article or none, and also as a plural or a possessive."""
     first, *rest = plain_words(subject)
-    name = " ".join(rest) if rest and first in _ARTICLES else subject
+    name = " ".join(rest) if rest and _ARTICLE.fullmatch(first) else subject
     return holds_quotation(text, name) or holds_quotation(text, f"{name}s")
 
 
@@ -70,9 +54,15 @@ def _passages(mentions: list[Span], is_plain: Mask, episode: Episode) -> list[Sp
     passages = [Span(int(start), int(end)) for start, end in bridged(mentions, near)]
     passages = [passage for passage in passages if is_plain[passage.slice].any()]
     lasting = [passage for passage in passages if passage not in mentions]
-    if sum(passage.frames + near for passage in lasting) > _MOST_OF_A_SCENE * scene.frames:
-        return [scene, *passages]
-    return passages
+    # With subtitles alone, a scene also holds half of the long pause at each end.
+    length = (
+        scene.frames if episode.footage else np.ptp(np.flatnonzero(talk_of(episode)[scene.slice]))
+    )
+    if sum(passage.frames + near / 2 for passage in lasting) <= _MOST_OF_A_SCENE * length:
+        return passages
+    reach = to_frames(_FARTHEST_IN_A_SCENE_S, episode.rate)
+    start, end = passages[0].start - reach, passages[-1].end + reach
+    return [Span(max(start, scene.start), min(end, scene.end)), *passages]
 
 
 def _in_pictures(subject: str, episode: Episode) -> tuple[list[Span], list[Span]]:
@@ -105,8 +95,8 @@ def _in_dialogue(subject: str, episode: Episode, device: str) -> tuple[list[Span
     likeness = sentence_likeness(sentences, subject, device)
     is_whole = np.array([count_words(text) >= _FEWEST_WORDS for text in sentences.texts])
     is_named = np.array([is_named_in(text, subject) for text in sentences.texts])
-    is_said = is_named | (is_whole & (likeness >= _SAID))
-    is_hinted = ~is_said & (likeness >= np.where(is_whole, _HINTED, _SAID))
+    is_said = is_named | ((likeness >= _SAID) & (is_whole | (not subject.istitle())))
+    is_hinted = ~is_said & is_whole & (likeness >= _HINTED)
     cued = spoken_spans(episode)
 
     def spans(chosen: Mask) -> list[Span]:

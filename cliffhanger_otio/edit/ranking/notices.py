@@ -59,12 +59,12 @@ def tell_of_broken_rules(
     broken = [f"hold {kind}" for kind in programme.left_out if _hold(spans, programme, kind)]
     if _cut_into(spans, found.lines, episode.frames):
         broken.append("start or end in mid-line")
-    if any(np.ptp(scenes_of(episode)[span.slice]) for span in spans):
-        broken.append("run across two scenes")
     if _flash(spans, episode):
         broken.append("show a flash of another shot")
     if any(length_s < shortest_s - 1e-6 for length_s in lengths_s):
         broken.append(f"are shorter than {shortest_s:g} s")
+    if any(np.ptp(scenes_of(episode)[span.slice]) for span in spans):
+        broken.append("run across two scenes")
     name = episode.path.name
     if broken:
         message = "%s: too little of it meets the rules, so there are clips that %s. Check them."
@@ -85,6 +85,8 @@ def tell_of_lines_passed_over(
     passed, scenes = defaultdict(list), scenes_of(episode)
     for line, score in zip(found.lines, found.line_scores, strict=True):
         if score < least_score or used[line.slice].any() or not allowed[line.slice].all():
+            continue
+        if episode.cues and not cues_starting_in(episode, line):
             continue
         kinds = programme.kinds_in(line)
         if set(kinds) - {CARDS, BARS, BLACK}:  # Inserts and packaging are named as a whole.
