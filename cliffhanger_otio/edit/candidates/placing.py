@@ -20,7 +20,7 @@ _PAUSES_NEAR, _PAUSES_TRIED = 25, 8
 _OVER_CUED_SPEECH, _OVER_UNCUED_SPEECH = 1.3, 0.3
 _MOVED, _LINGERED, _LINGERED_SHARE = 0.35, 0.1, 0.7
 _WRONG_LENGTH, _SLACK_S = 1.6, 0.3
-_SPEECH_LEFT_OVER, _MOST_FOR_LEFT_OVER = 1.0, 0.3
+_SPEECH_LEFT_OVER, _A_LINE_LEFT, _PART_OF_A_LINE_LEFT = 2.0, 0.1, 1.0
 _UNHEARD_CUE, _INTO_ANOTHER_SCENE, _IMPOSSIBLE = 1.5, 2.0, 1e4
 _LEAST_S_A_CHARACTER, _USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.05, 0.06, 2
 _MOSTLY_HEARD = 0.55
@@ -78,7 +78,9 @@ def _steps(
     earlier, later = tried[:-1, :, None], tried[1:, None, :]
     start, end = pauses.ends[earlier], pauses.starts[later]
     between_s = np.maximum(voice_s[end] - voice_s[start], 0)
-    steps = np.minimum(_SPEECH_LEFT_OVER * between_s, _MOST_FOR_LEFT_OVER)
+    is_silence = pauses.ends > pauses.starts
+    most = np.where(is_silence[earlier] & is_silence[later], _A_LINE_LEFT, _PART_OF_A_LINE_LEFT)
+    steps = np.minimum(_SPEECH_LEFT_OVER * between_s, most)
     held_s, scenes = between_s[::2], np.pad(scenes_of(episode), 1, mode="edge")
     steps[::2] = (
         _WRONG_LENGTH * np.abs(np.log((held_s + _SLACK_S) / (needed_s[:, None, None] + _SLACK_S)))

@@ -20,7 +20,7 @@ _CAPITALS = (0.1, 0.97)
 _FEW_WORDS = 2
 
 # All the rest are log odds that a thought ends, rounded from real punctuated dialogue.
-_STOP, _NO_STOP, _COMMA = 8.0, -4.0, -2.5
+_STOP, _NO_STOP, _COMMA, _DANGLES = 8.0, -4.0, -2.5, -2.8
 _CAPITAL, _LOWER_CASE = 2.0, -2.0
 _OTHERWISE, _AFTER_FEW_WORDS = -0.3, 1.0
 _PAUSES_S, _AFTER_PAUSES = (0.1, 0.3, 1.0, 2.0), (0, 1.3, 2.0, 3.0)
@@ -29,7 +29,7 @@ _LAST_WORDS = {
         it's that's you're we're they're there's than whose whether unless
         el los las y pero del por para porque mi tu su les une et mais du des dans avec
         der dem einen und aber oder dass weil von een maar omdat il di uma och att""",
-    -2.5: "to at of i we they have was with as into very get gonna little que con una ein eine",
+    _DANGLES: "to at of i we they have was with as into very get gonna little que con una ein eine",
     -1.3: "like going about for be is are were will from in say saying not so just when he she",
     1.0: "now too again here there right sorry okay yeah yes god please",
 }
@@ -61,14 +61,20 @@ def thought_ends(texts: Sequence[str], pauses_s: Sequence[float]) -> Floats:
     words = [_WORD.findall(text.replace("’", "'")) or [""] for text in texts]
     cases = np.array([_case(each[0]) for each in words])
     capitals = np.mean(cases[cases != 0] > 0) if cases.any() else 0
-    odds = _OTHERWISE + np.interp(pauses_s, _PAUSES_S, _AFTER_PAUSES)
+    is_stopped = np.array([ends_sentence(*pair) for pair in pairwise(texts)], dtype=bool)
+    after_pause = np.interp(pauses_s, _PAUSES_S, _AFTER_PAUSES)
+    odds = _OTHERWISE + after_pause
     if _CAPITALS[0] < capitals < _CAPITALS[1]:
-        odds += np.select([cases[1:] > 0, cases[1:] < 0], [_CAPITAL, _LOWER_CASE])
-    for index, (text, following) in enumerate(pairwise(texts)):
-        if ends_sentence(text, following):
-            odds[index] = _STOP
-            continue
-        odds[index] += _by_words(words[index], words[index + 1][0])
+        # Lower case says less in captions that also use it where a sentence surely starts.
+        sure = cases[1:][is_stopped | (np.array(pauses_s) > _LONGEST_PAUSE_S)]
+        lower_case = max(_LOWER_CASE, np.log((np.sum(sure < 0) + 0.1) / (np.sum(sure != 0) + 1)))
+        odds += np.select([cases[1:] > 0, cases[1:] < 0], [_CAPITAL, lower_case])
+    odds[is_stopped] = _STOP
+    for index in np.flatnonzero(~is_stopped).tolist():
+        text, by_words = texts[index], _by_words(words[index], words[index + 1][0])
+        # After `of` or `the`, a pause is a search for the word.
+        is_hesitation = _LAST.get(words[index][-1].lower(), 0) <= _DANGLES
+        odds[index] += by_words - is_hesitation * max(0, after_pause[index] - _AFTER_PAUSES[1])
         odds[index] += _COMMA * text.endswith((",", "，", "、", "،", ":"))
         if is_punctuated and pauses_s[index] <= _LONGEST_PAUSE_S:
             odds[index] = _NO_STOP + min(odds[index], _CAPITAL) / 2
