@@ -9,6 +9,8 @@ from ...core.spans import Floats, Ints
 
 Seconds = NDArray[np.float64]
 
+BARS_IN_A_PHRASE = 4
+
 
 class Pulse(NamedTuple):
     """All are empty for music with no pulse."""

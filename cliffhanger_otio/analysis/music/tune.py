@@ -9,13 +9,13 @@ from ...core import cache
 from ...core.errors import InputError
 from ...core.progress import task
 from ...core.spans import Floats
-from ...media.loudness import SILENT_LUFS, integrated_lufs, momentary_lufs
+from ...media.loudness import LOUDNESS_STEP_S, SILENT_LUFS, integrated_lufs, momentary_lufs
 from ...media.seek import PLAYBACK_SAMPLE_RATE
 from ...media.sound_file import SoundFile, probe_sound, read_chunks
 from .given_beats import GivenBeats
-from .pulse import Pulse
+from .pulse import NO_PULSE, Pulse
 
-_VERSION = 1
+_VERSION = 2
 _AUDIBLE_UNDER_PEAK_DB = 45
 
 
@@ -31,16 +31,25 @@ class Tune:
     """Momentary, in LUFS, at each step of `media.loudness`."""
     pulse: Pulse
 
+    @property
+    def length_s(self) -> float:
+        return self.samples / self.file.sample_rate
+
+    def loudness_between(self, start_s: float, end_s: float) -> Floats:
+        first = max(0, min(int(start_s / LOUDNESS_STEP_S), len(self.loudness) - 1))
+        return self.loudness[first : max(first + 1, round(end_s / LOUDNESS_STEP_S))]
+
 
 def listen_to(path: Path, given: GivenBeats = None) -> Tune:
     file, identity = probe_sound(path), cache.file_identity(path)
 
     def measure() -> cache.Arrays:
         with task(f"Listening to {path.name}"):
-            level = _level(file)
-            from .find_pulse import find_pulse
+            level, pulse = _level(file), NO_PULSE
+            if given != ():
+                from .find_pulse import find_pulse
 
-            pulse = find_pulse(file, given, *level["audible_s"])
+                pulse = find_pulse(file, given, *level["audible_s"])
         cache.check_unchanged(path, identity)
         return {**level, **pulse._asdict()}
 

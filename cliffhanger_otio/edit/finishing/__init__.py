@@ -7,14 +7,17 @@ from pathlib import Path
 from ...analysis.music.given_beats import read_beats
 from ...analysis.music.tune import Tune, listen_to
 from ...core.errors import InputError
-from ...core.files import absolute
-from ...core.timecode import Clock, to_frames
+from ...core.files import PathLike, absolute
+from ...core.omissions import briefly
+from ...core.progress import log
+from ...core.timecode import Clock, to_seconds
 from ..cut import Cut, Format, Music
 from ..links.linking import remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions
-from .bed import place
+from .bed import Bed, lay
 from .board import Board, open_board
+from .levels import levels_of, levels_within
 
 __all__ = ["FinishOptions", "Finishing", "check_finish", "unfinished"]
 
@@ -40,7 +43,7 @@ class Finishing:
         named = (music, options.beats, options.end_board_file)
         return cls(
             board=board,
-            tune=music and listen_to(music, read_beats(options.beats)),
+            tune=music and _listen(music, options.beats),
             remapped_music=music and remapped(music, link),
             files=tuple(path for path in map(absolute, filter(None, named)) if path.is_file()),
         )
@@ -64,21 +67,14 @@ class Finishing:
         """The timeline frames on which beats will fall. Empty with no music, or no pulse."""
         if self.tune is None:
             return []
-        in_file = [to_frames(beat_s, shape.rate) for beat_s in self.tune.pulse.beats_s]
-        return sorted(
-            {
-                record.start + beat - start
-                for start, record in place(self.tune, slot, self.board_frames(shape), shape.rate)
-                for beat in in_file
-                if 0 <= beat - start <= record.frames
-            }
-        )
+        bed = lay(self.tune, slot, self.board_frames(shape), shape.rate)
+        return bed.beats(self.tune, shape.rate)
 
     def apply(self, cut: Cut, slot: int | None = None) -> Cut:
         """The cut with this board and this music, in place of any that it had.
 
-        Give the `slot` whose `beats` the clips were fitted to: if they came out at another length,
-        the music then keeps to those beats.
+        Give the `slot` whose `beats` the clips were fitted to: if they came out shorter, the
+        music then keeps to those beats.
         """
         return self._with_music(self._with_board(unfinished(cut)), slot)
 
@@ -88,7 +84,13 @@ class Finishing:
     def _with_music(self, cut: Cut, slot: int | None) -> Cut:
         if self.tune is None:
             return cut
-        tune, board = self.tune, self.board_frames(cut.format)
+        tune, rate = self.tune, cut.format.rate
+        board = self.board_frames(cut.format)
+        bed = lay(tune, cut.frames, board, rate)
+        if slot and cut.frames < slot and len(tune.pulse.beats_s):
+            bed = lay(tune, slot, board, rate).cut_off(cut.frames, rate) or bed
+        _tell_if_short(tune, bed, cut)
+        levels = levels_of(bed, tune, cut)
         music = (
             Music(
                 path=tune.file.path,
@@ -98,11 +100,33 @@ class Finishing:
                 samples=tune.samples,
                 start_frame=start,
                 record=record,
+                levels=levels_within(levels, record),
                 beats_s=tuple(tune.pulse.beats_s.tolist()),
             )
-            for start, record in place(tune, cut.frames, board, cut.format.rate)
+            for start, record in bed.parts
         )
         return replace(cut, music=tuple(music))
+
+
+def _listen(music: Path, beats: PathLike | None) -> Tune:
+    tune = listen_to(music, read_beats(beats))
+    if beats is None and not len(tune.pulse.beats_s):
+        message = "%s: has no steady pulse, so cuts are not snapped to beats. --beats can give one."
+        log.warning(message, music.name)
+    return tune
+
+
+def _tell_if_short(tune: Tune, bed: Bed, cut: Cut) -> None:
+    rate = cut.format.rate
+    lengths = tune.file.path.name, tune.end_s - tune.start_s, to_seconds(cut.frames, rate)
+    is_short = "%s: its %.1f s are shorter than the cut's %.1f s, so it "
+    if len(bed.parts) > 1:
+        joins = briefly(cut.clock.timecode(part.record.start) for part in bed.parts[1:])
+        log.warning(is_short + "is looped on a bar, at %s.", *lengths, joins)
+    elif bed.span.start:
+        log.warning(
+            is_short + "comes in late, at %s.", *lengths, cut.clock.timecode(bed.span.start)
+        )
 
 
 def unfinished(cut: Cut) -> Cut:
