@@ -6,7 +6,7 @@ from ...core.cut_file import schema
 from ...edit.cut.checks import require
 from ...edit.revision.recipe import KeptReading
 from ...scoring.reader.excerpt import line_runs
-from ...scoring.reader.reading import Answer, Lines, Moment, Plan, Reading, Topic
+from ...scoring.reader.reading import Answer, Lines, Moment, Reading, SuggestedPromo, Topic
 
 _MOST_LINES = 10**6
 """That all of its lists together may name."""
@@ -63,7 +63,7 @@ def _restored(part: schema.StoredAnswer) -> Answer:
         ),
         storylines=topics(part.storylines),
         spoilers=topics(part.spoilers),
-        plan=Plan(
+        plan=SuggestedPromo(
             opening=_range(part.opening) if part.opening else None,
             build=tuple(map(_range, part.build)),
             last=_range(part.last) if part.last else None,
