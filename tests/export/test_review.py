@@ -1,16 +1,20 @@
 import base64
 import io
+import itertools
 import re
 import shutil
+from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
-from support.cuts import HOSTILE, HOSTILE_AS_TEXT, clip, cut_of, whole_episode, written
-from support.synthetic import numbered_video, numbers_in, read_number
+from support.cuts import HOSTILE, HOSTILE_AS_TEXT, clip, cut_of, music, whole_episode, written
+from support.playback import beep_starts_s
+from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number
 
-from cliffhanger_otio.edit.cut import Curves
+from cliffhanger_otio.edit.cut import Card, Cover, Curves
 from cliffhanger_otio.media.probe import probe
 
 CHROMIUM_FLAGS = [
@@ -69,6 +73,12 @@ def browser():
 
 @pytest.fixture
 def page(browser, review):
+    with opened(browser, review) as page:
+        yield page
+
+
+@contextmanager
+def opened(browser, review):
     """The page, which must raise no error, open no dialog and ask for nothing outside itself."""
     page, faults = browser.new_page(offline=True), []
     for event in ("console", "pageerror", "dialog"):
@@ -121,7 +131,7 @@ def test_lines_reasons_and_scores_are_shown_as_text(page):
     assert page.locator(".line").all_inner_texts() == ["Who, me?", words]
     assert page.locator(".reasons li").all_inner_texts() == ["a question", "loud", words]
     assert page.locator(".label").all_inner_texts() == ["2", "1", "3", "4"]
-    expect(page.locator("#cut-1")).to_contain_text("Score 0.61 00:00:00:20 – 00:00:01:15")
+    expect(page.locator("#cut-1")).to_contain_text("Score 0.61 Source 00:00:00:20 – 00:00:01:15", use_inner_text=True)
     widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
     assert widths == [192] * 4
 
@@ -168,3 +178,104 @@ def test_the_page_fits_a_phone_and_a_desk(page, width):
     page.set_viewport_size({"width": width, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     expect(page.locator("#cut-1")).to_be_in_viewport()
+
+
+JAPANESE, ARABIC = "あなたが犯人なのね？" * 12, "من فعل هذا؟ " * 20
+
+
+@pytest.fixture(scope="module")
+def promo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("promo")
+    episode = probe(numbered_video(folder / "ep.mov", 200, channels=(), timecode="10:00:00:00"))
+    ffmpeg("-f", "lavfi", "-i", "aevalsrc='sin(6000*t)*between(t,1,1.1)':d=3", folder / "bed.wav")
+    covers = (Cover(clip(episode, 180, 190), 10),)
+    crowd = (clip(episode, at, at + 2, rank=at - 90) for at in range(100, 108))
+    return cut_of(
+        clip(episode, 20, 40, id="L1aa", role="hook", text=JAPANESE, covers=covers),
+        clip(episode, 100, 110, id="L2bb", role="button", text=ARABIC, flags=("strong language",)),
+        cards=(Card(name="x" * 200, frames=5),),
+        music=(music(0, 35, folder / "bed.wav", channels=1, sample_rate=44100, samples=132300),),
+        runners_up=tuple(crowd),
+        curves=(Curves(episode, {"fused": np.zeros(200, np.float32)}),),
+    )
+
+
+@pytest.fixture(scope="module")
+def promo_review(promo):
+    return written(promo, promo.sources[0].path.with_name("promo.html"))
+
+
+def test_the_page_plays_and_lists_covers_music_and_the_board(browser, promo_review):
+    text = promo_review.read_text("utf-8")
+    assert numbers_played(promo_review)[0] == [
+        *range(20, 30),
+        *range(180, 190),
+        *range(100, 110),
+        *[0] * 5,
+    ]
+    promo_review.with_suffix(".mp4").write_bytes(embedded(text, "video/mp4")[0])
+    assert beep_starts_s(promo_review.with_suffix(".mp4")) == pytest.approx([1], abs=0.01)
+    assert [number_on(jpeg) for jpeg in embedded(text, "image/jpeg")[:3]] == [25, 185, 105]
+    with opened(browser, promo_review) as page:
+        assert page.locator(".role").all_text_contents() == ["hook", "button", "end board"]
+        expect(page.locator("#cut-2 .flag")).to_have_text("strong language")
+        expect(page.locator("#cut-1 .cover")).to_contain_text("Record 01:00:00:10 – 01:00:00:20")
+        expect(page.locator("header")).to_contain_text("in 2 clips and an end board")
+
+
+def test_notes_outlast_a_reload_and_come_back_as_text_to_send(browser, promo, promo_review):
+    expected = (
+        "Notes on Promo (25 fps)\n\n"
+        "L2bb, button | Record 01:00:00:20 – 01:00:01:05 | "
+        "Source 10:00:04:00 – 10:00:04:10 | ep.mov\n"
+        f"> {ARABIC.strip()}\n<b>Lose</b> this\n短く\n\n"
+        "The whole cut\nGood\n\n"
+        "Clip 10 | Runner-up | Source 10:00:04:00 – 10:00:04:02 | ep.mov\nUse this\n"
+    )
+    with opened(browser, promo_review) as page:
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        expect(page.get_by_text("Copy notes")).to_be_disabled()
+        page.get_by_label("Note on Clip 10").fill("Use this")
+        page.get_by_label("Note on L2bb").fill("<b>Lose</b> this\n短く")
+        page.get_by_label("Note on the whole cut").fill("Good")
+        page.reload()
+        expect(page.get_by_role("status")).to_have_text("3 notes")
+        page.get_by_text("Copy notes").click()
+        expect(page.get_by_role("status")).to_contain_text("Copied")
+        assert page.evaluate("navigator.clipboard.readText()").replace("\r", "") == expected
+        with page.expect_download() as download:
+            page.get_by_text("Download notes").click()
+        assert download.value.suggested_filename == "Promo notes.txt"
+        assert download.value.path().read_text("utf-8") == expected
+        first_version = promo_review.read_bytes()
+        written(replace(promo, clips=promo.clips[::-1]), promo_review)
+        page.reload()
+        promo_review.write_bytes(first_version)
+        expect(page.get_by_role("status")).to_have_text("No notes")
+
+
+def test_a_browser_that_stores_nothing_says_so_and_still_takes_notes(browser, promo_review):
+    with opened(browser, promo_review) as page:
+        page.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full') } }")
+        page.get_by_label("Note on L1aa").fill("Longer")
+        expect(page.get_by_role("status")).to_contain_text("1 note. This browser will not keep")
+        expect(page.get_by_text("Download notes")).to_be_enabled()
+
+
+@pytest.mark.parametrize("width", [360, 1366])
+def test_no_rank_is_printed_over_another_and_long_lines_wrap(browser, promo_review, width):
+    with opened(browser, promo_review) as page:
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate(
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        boxes = [label.bounding_box() for label in page.locator(".bands span:visible").all()]
+        assert len(boxes) >= 4 and page.locator(".bands .cut span:visible").count() == 2
+        for a, b in itertools.combinations(boxes, 2):
+            assert any(
+                max(a[at], b[at]) >= min(a[at] + a[size], b[at] + b[size]) - 0.1
+                for at, size in (("x", "width"), ("y", "height"))
+            )
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        expect(page.locator("#cut-1 .line")).to_have_attribute("lang", "ja")
+        expect(page.locator("#cut-2 .line")).to_have_css("direction", "rtl")

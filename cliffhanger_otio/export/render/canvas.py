@@ -1,7 +1,6 @@
 """A BT.709 yuv420p picture to draw on."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 import av
 import numpy as np
@@ -84,9 +83,11 @@ class Canvas:
             plane.paste(black, (box[0] // step, box[1] // step, box[2] // step, box[3] // step))
         self.planes[0].paste(_WHITE_LUMA, (left, top), mask)
 
-    def frame(self, number: int, rate: Fraction) -> av.VideoFrame:
+    def rgb(self) -> Image.Image:
+        return Image.fromarray(self.frame().to_ndarray(format="rgb24"))
+
+    def frame(self) -> av.VideoFrame:
         samples = np.frombuffer(b"".join(plane.tobytes() for plane in self.planes), np.uint8)
         frame = av.VideoFrame.from_ndarray(samples.reshape(-1, self.size[0]), "yuv420p")
         frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
-        frame.pts, frame.time_base = number, 1 / rate
         return frame

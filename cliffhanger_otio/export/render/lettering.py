@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from unicodedata import bidirectional
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from ...core.progress import log
 
@@ -36,6 +37,8 @@ def _choose_font(text: str) -> tuple[str | None, str]:
     """The font that lacks fewest of the letters, and the text with a ? for each that it lacks."""
     if text.isascii():
         return None, text
+    if not features.check("raqm") and any(bidirectional(c) in ("R", "AL") for c in text):
+        log.warning("The picture shows %s backwards. Install FriBiDi, which Pillow needs.", text)
     lacking = {name: _lacking(_font(name, _TRIAL_SIZE), text) for name in _installed()}
     name = min(lacking, key=lambda name: len(lacking[name]))
     if lacking[name]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import repeat
 
 from PIL import Image
 
 from ...core.timecode import Span
-from ...edit.cut import Card, Crop, Cut, Placed
+from ...edit.cut import Card, Crop, Cut, Format, Placed
 from ...media.seek import read_pictures
 from ..card_still import read_card_still
 from ..text import file_name, one_line
@@ -24,15 +25,18 @@ _SAFE_WIDTH = 0.9
 
 def pictures(cut: Cut, size: Size) -> Iterator[Canvas]:
     """One for each of the timeline's frames. Those of a card are all one and the same."""
+    play = partial(
+        clip_pictures, shape=cut.format, size=size, burns_in=cut.delivery.burns_in_timecode
+    )
     for under in cut.track:
         for placed, shown in cut.visible(under):
-            yield from _clip_pictures(cut, placed, shown, size)
+            yield from play(placed, shown)
     clips = {placed.record: placed for placed in cut.card_clips}
     for card, record in cut.card_track:
         if record in clips:
-            yield from _clip_pictures(cut, clips[record], record, size)
+            yield from play(clips[record], record)
         else:
-            yield from repeat(_card_picture(card, size), record.frames)
+            yield from repeat(card_picture(card, size), record.frames)
 
 
 def frame_size(shape: Size, long_side: int) -> Size:
@@ -53,21 +57,22 @@ def _inside_bars(shape: Size, size: Size) -> Size:
     return size if max(size[0] - inner[0], size[1] - inner[1]) <= _ROUNDING_PIXELS else inner
 
 
-def _clip_pictures(cut: Cut, placed: Placed, shown: Span, size: Size) -> Iterator[Canvas]:
+def clip_pictures(
+    placed: Placed, shown: Span, shape: Format, size: Size, *, burns_in: bool = False
+) -> Iterator[Canvas]:
     """Another rate drops or repeats frames, as an NLE does."""
     source, framing = placed.clip.source, placed.clip.framing
-    shape, frame_shape = source.display_size, cut.format.display_size
-    numbers = [placed.source_frame(frame, cut.format.rate) for frame in range(*shown)]
-    read_size = _inside_bars(shape, size)
+    own_size = source.display_size
+    numbers = [placed.source_frame(frame, shape.rate) for frame in range(*shown)]
+    read_size = _inside_bars(own_size, size)
     if framing:  # No larger than the tightest crop needs.
-        scale = max(filling(key.crop, shape, size).scale for key in framing.keys)
-        read_size = frame_size(shape, round(max(shape) * scale))
-    burns_in = cut.delivery.burns_in_timecode
+        scale = max(filling(key.crop, own_size, size).scale for key in framing.keys)
+        read_size = frame_size(own_size, round(max(own_size) * scale))
     burner = _TimecodeBurner(file_name(source), size) if burns_in else None
     for number, picture in zip(numbers, read_pictures(source, numbers, read_size), strict=True):
         canvas = Canvas.of(picture)
         if framing:
-            canvas = canvas.cropped(_window(framing.at(number), shape, frame_shape), size)
+            canvas = canvas.cropped(_window(framing.at(number), own_size, shape.display_size), size)
         canvas = canvas.centred(size)
         if burner:
             burner.burn(canvas, source.clock.timecode(number))
@@ -82,7 +87,8 @@ def _window(crop: Crop, shape: Size, frame: Size) -> Box:
     return left, top, left + frame[0] / width, top + frame[1] / height
 
 
-def _card_picture(card: Card, size: Size) -> Canvas:
+def card_picture(card: Card, size: Size) -> Canvas:
+    """Its still, or else its name on black."""
     if card.still:
         still = read_card_still(card.still)
         still = still.resize(_inside_bars(still.size, size), Image.Resampling.LANCZOS)
@@ -99,16 +105,14 @@ def _line(text: str, height: float, size: Size) -> Image.Image:
 
 
 class _TimecodeBurner:
-    """The file's name above the timecode, at the bottom left, where the digits cannot shift it."""
+    """The timecode above the file's name, at the top left, clear of a player's controls."""
 
     def __init__(self, name: str, size: Size) -> None:
         self._size = size
         self._name = _line(name, _TIMECODE_HEIGHT, size)
 
     def burn(self, canvas: Canvas, timecode: str) -> None:
-        width, top = self._size
-        left = round(width * (1 - _SAFE_WIDTH) / 2)
-        top -= round(top * (1 - _SAFE_WIDTH) / 2)
+        left, top = (round(side * (1 - _SAFE_WIDTH) / 2) for side in self._size)
         for line in (_line(timecode, _TIMECODE_HEIGHT, self._size), self._name):
-            top -= line.height
             canvas.write(line, left, top, margin=line.height // 4)
+            top += line.height

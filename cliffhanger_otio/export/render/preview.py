@@ -40,8 +40,9 @@ def encode(
         codec.thread_type = "AUTO"
         audio = movie.add_stream("aac", PLAYBACK_SAMPLE_RATE, layout="stereo")
         audio.codec_context.bit_rate = sound_bit_rate
-        frames = (canvas.frame(n, rate) for n, canvas in enumerate(pictures(cut, size)))
-        for frame in heapq.merge(frames, _sound(cut), key=lambda frame: frame.time or 0):
+        for frame in heapq.merge(
+            _frames(cut, size), _sound(cut), key=lambda frame: frame.time or 0
+        ):
             if isinstance(frame, av.VideoFrame):
                 movie.mux(video.encode(frame))
                 advance(1)
@@ -49,6 +50,13 @@ def encode(
                 movie.mux(audio.encode(frame))
         movie.mux(video.encode())
         movie.mux(audio.encode())
+
+
+def _frames(cut: Cut, size: Size) -> Iterator[av.VideoFrame]:
+    for number, canvas in enumerate(pictures(cut, size)):
+        frame = canvas.frame()
+        frame.pts, frame.time_base = number, 1 / cut.format.rate
+        yield frame
 
 
 def _sound(cut: Cut) -> Iterator[av.AudioFrame]:

@@ -80,5 +80,5 @@ def _bands(source: Source, playlists: Sequence[Playlist]) -> list[Band]:
         )
         for playlist in playlists
         for number, entry in enumerate(playlist.entries, 1)
-        if entry.clip.source.path == source.path
+        if entry.clip.source.path == source.path and not entry.is_card
     ]

@@ -3,14 +3,17 @@
 import io
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from ...core.progress import task
 from ...core.timecode import Span, to_frames, to_seconds
-from ...edit.cut import Clip, Cut, Format
-from ...media.seek import read_stills
-from ..render.picture import frame_size
+from ...edit.cut import Clip, Cut, Placed
+from ..items import Item, card_items, clip_items
+from ..render.canvas import Canvas
+from ..render.picture import card_picture, clip_pictures, frame_size
 from ..render.preview import encode
 from ..transform import Size
 
@@ -36,17 +39,27 @@ _RUNNER_UP_ALLOWANCE = _Allowance(seconds=120, megabytes=3)
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    clip: Clip
+    item: Item
+    """A clip, cover or card, with its place on the timeline."""
     label: str
-    """Its rank, or failing that its place in the list."""
+    """A clip's rank, or failing that its place in the list."""
     jpeg: bytes
-    plays_s: tuple[float, float] | None
+    plays_s: tuple[float, float] | None = None
     """Where it lies in the playlist's movie, if there was room."""
-    shortened: bool
+    shortened: bool = False
+    covers: tuple["Entry", ...] = ()
+
+    @property
+    def clip(self) -> Clip:
+        return self.item.clip
 
     @property
     def seconds(self) -> float:
         return to_seconds(self.clip.span.frames, self.clip.source.rate)
+
+    @property
+    def is_card(self) -> bool:
+        return self.item.kind not in ("clip", "cover")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,39 +69,66 @@ class Playlist:
     entries: list[Entry]
     mp4: bytes
     frame_s: float
+    lacks_music: bool
 
 
 def playlists(cut: Cut) -> list[Playlist]:
     """The cut, or a whole episode's marked moments, and then any runners-up."""
-    heading = "Marked moments" if cut.marked else "The cut"
-    made = [_playlist("cut", heading, cut.marked or cut.clips, cut.format, _CUT_ALLOWANCE)]
+    bare = partial(Cut, name=cut.name, format=cut.format, delivery=cut.delivery)
+    shown, heading = (bare(clips=cut.marked), "Marked moments") if cut.marked else (cut, "The cut")
+    made = [_playlist("cut", heading, shown, cut.listed, _CUT_ALLOWANCE)]
     if cut.runners_up:
-        made.append(
-            _playlist("spare", "Runners-up", cut.runners_up, cut.format, _RUNNER_UP_ALLOWANCE)
-        )
+        spare = bare(clips=cut.runners_up)
+        made.append(_playlist("spare", "Runners-up", spare, spare.track, _RUNNER_UP_ALLOWANCE))
     return made
 
 
 def _playlist(
-    key: str, heading: str, clips: Sequence[Clip], shape: Format, allowance: _Allowance
+    key: str, heading: str, whole: Cut, places: list[Placed], allowance: _Allowance
 ) -> Playlist:
-    movie = Cut(name=heading, format=shape, clips=_excerpts(clips, allowance.seconds))
-    rate, track = movie.format.rate, movie.track
+    """`places` are where its clips lie on the real timeline."""
+    excerpts, rate = _excerpts(whole.clips, allowance.seconds), whole.format.rate
+    # Music and its dips would be out of step with shortened clips.
+    movie = whole if excerpts == whole.clips else replace(whole, clips=excerpts, music=())
+    size = frame_size(whole.format.display_size, _THUMBNAIL_SIDE)
+
+    def seconds(record: Span) -> tuple[float, float]:
+        return to_seconds(record.start, rate), to_seconds(record.end, rate)
+
     entries = []
-    with task("Making thumbnails", len(clips)) as advance:
-        for index, clip in enumerate(clips):
-            played = track[index].record if index < len(track) else None
+    with task("Making thumbnails", len(places)) as advance:
+        for number, (item, played) in enumerate(zip_longest(clip_items(places), movie.track), 1):
+            covers = tuple(
+                Entry(item=cover, label="Cover", jpeg=_thumbnail(whole, cover, shown, size))
+                for placed, shown in whole.visible(item)
+                if placed is not item
+                for cover in clip_items([placed], "cover")
+            )
+            own = (shown for placed, shown in whole.visible(item) if placed is item)
+            longest = max(own, key=lambda shown: shown.frames, default=item.record)
             entry = Entry(
-                clip=clip,
-                label=str(clip.rank or index + 1),
-                jpeg=_thumbnail(clip),
-                plays_s=played and (to_seconds(played.start, rate), to_seconds(played.end, rate)),
-                shortened=played is not None and track[index].clip.span != clip.span,
+                item=item,
+                label=str(item.clip.rank or number),
+                jpeg=_thumbnail(whole, item, longest, size),
+                plays_s=played and seconds(played.record),
+                shortened=played is not None and played.clip.span != item.clip.span,
+                covers=covers,
             )
             entries.append(entry)
             advance(1)
-    mp4 = _encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance)
-    return Playlist(key=key, heading=heading, entries=entries, mp4=mp4, frame_s=to_seconds(1, rate))
+    for item, (card, record) in zip(card_items(whole), movie.card_track, strict=True):
+        still = None if card.clip else _jpeg(card_picture(card, size))
+        jpeg = still or _thumbnail(whole, item, item.record, size)
+        named = replace(item, clip=replace(item.clip, text=card.name))
+        entries.append(Entry(item=named, label="End", jpeg=jpeg, plays_s=seconds(record)))
+    return Playlist(
+        key=key,
+        heading=heading,
+        entries=entries,
+        mp4=_encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance),
+        frame_s=to_seconds(1, rate),
+        lacks_music=movie.music != whole.music,
+    )
 
 
 def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
@@ -101,14 +141,21 @@ def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
         if sum(min(length_s, limit_s) for length_s in lengths_s) <= total_s
     )
     ends = (min(c.span.end, c.span.start + to_frames(limit_s, c.source.rate)) for c in clips)
-    return tuple(c.part(Span(c.span.start, end)) for c, end in zip(clips, ends, strict=True))
+    return tuple(
+        clip if end == clip.span.end else clip.part(Span(clip.span.start, end))
+        for clip, end in zip(clips, ends, strict=True)
+    )
 
 
-def _thumbnail(clip: Clip) -> bytes:
-    size = frame_size(clip.source.display_size, _THUMBNAIL_SIDE)
-    (still,) = read_stills(clip.source, [sum(clip.span) // 2], size)
+def _thumbnail(cut: Cut, placed: Placed, shown: Span, size: Size) -> bytes:
+    """The middle of those frames, framed as it plays."""
+    middle = sum(shown) // 2
+    return _jpeg(next(clip_pictures(placed, Span(middle, middle + 1), cut.format, size)))
+
+
+def _jpeg(canvas: Canvas) -> bytes:
     jpeg = io.BytesIO()
-    still.save(jpeg, "JPEG", quality=78, optimize=True)
+    canvas.rgb().save(jpeg, "JPEG", quality=78, optimize=True)
     return jpeg.getvalue()
 
 
