@@ -131,7 +131,9 @@ def test_lines_reasons_and_scores_are_shown_as_text(page):
     assert page.locator(".line").all_inner_texts() == ["Who, me?", words]
     assert page.locator(".reasons li").all_inner_texts() == ["a question", "loud", words]
     assert page.locator(".label").all_inner_texts() == ["2", "1", "3", "4"]
-    expect(page.locator("#cut-1")).to_contain_text("Score 0.61 Source 00:00:00:20 – 00:00:01:15", use_inner_text=True)
+    expect(page.locator("#cut-1")).to_contain_text(
+        "Score 0.61 Source 00:00:00:20 – 00:00:01:15", use_inner_text=True
+    )
     widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
     assert widths == [192] * 4
 
