@@ -228,7 +228,8 @@ def _records(lengths: Iterable[int], start: int) -> list[Span]:
 def _marker(placed: Placed, colour: Colour) -> Marker:
     clip = placed.clip
     score = None if clip.score is None else f"({clip.score:.2f})"
-    rank, cautions = clip.rank and f"#{clip.rank}", (f"[{flag}]" for flag in clip.cautions)
+    rank = f"#{clip.rank}" if clip.rank else None
+    cautions = (f"[{flag}]" for flag in clip.cautions)
     return Marker(
         span=placed.record,
         name=" ".join(filter(None, (rank, clip.id, clip.role, score, *cautions, clip.text))),

@@ -110,7 +110,7 @@ def _playlist(
                 item=item,
                 label=str(item.clip.rank or number),
                 jpeg=_thumbnail(whole, item, longest, size),
-                plays_s=played and seconds(played.record),
+                plays_s=seconds(played.record) if played else None,
                 shortened=played is not None and played.clip.span != item.clip.span,
                 covers=covers,
             )
