@@ -1,0 +1,1 @@
+"""What makes a promo of some clips: roles, storylines, order and covers."""
