@@ -4,6 +4,7 @@ from .api.batch.season import Season as Season
 from .api.brief import brief as brief
 from .api.demo import make_demo_episode as make_demo_episode
 from .api.draft import draft as draft
+from .api.draft import draft_versions as draft_versions
 from .api.evaluate import evaluate as evaluate
 from .api.fetch import fetch as fetch
 from .api.find import Hit as Hit

@@ -89,7 +89,10 @@ def judge(preview: Preview, weights: dict[str, float]) -> list[float]:
     return [
         figure
         for order in (learnt, story)
-        for figure in (order[-1] == len(order) - 1, np.mean([a < b for a, b in combinations(order, 2)]))
+        for figure in (
+            order[-1] == len(order) - 1,
+            np.mean([a < b for a, b in combinations(order, 2)]),
+        )
     ]
 
 

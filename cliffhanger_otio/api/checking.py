@@ -39,6 +39,9 @@ def checked_ranking(
 def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) -> None:
     """`suffixes` are those of the outputs in lower case, with `.jpg` for stills."""
     is_marked = cut.layout == "markers"
+    if not cut.duration_s and (cut.order == "promo" or not cut.covers):
+        option = "--order promo" if cut.covers else "--no-covers"
+        raise InputError(f"{option} is for a promo. Add --duration, or leave it out.")
     if is_marked and ranking.skip and ".mp4" in suffixes:
         raise InputError(
             "With --layout markers an .mp4 plays the whole episode, and so what --skip rules out. "
@@ -46,9 +49,9 @@ def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) 
         )
     if cut.runners_up:
         _needs("--runners-up", suffixes, (*_TIMELINES, ".edl" if is_marked else ".html"))
-    if cut.order != "story" and is_marked:
+    if cut.order not in (None, "story") and is_marked:
         _needs("--order with --layout markers", suffixes, _LISTS)
-    elif cut.order != "story":
+    elif cut.order not in (None, "story"):
         _needs("--order", suffixes, (*_TIMELINES, ".edl", ".mp4", *_LISTS))
 
 

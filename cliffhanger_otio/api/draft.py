@@ -1,23 +1,30 @@
 """Drafting a promo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .. import export
 from ..analysis.analyse import CheckedInput
-from ..analysis.episode import AnalysisOptions
+from ..analysis.episode import AnalysisOptions, Episode
 from ..core.errors import InputError, OutputError
 from ..core.files import PathLike, absolute, check_output
-from ..edit.assembly.assemble import assemble
+from ..edit.assembly.assemble import assemble, assemble_versions, slot_frames
 from ..edit.assembly.steering import parse_names
-from ..edit.cut import Cut
+from ..edit.cut import Cut, Format, has_picture, paper_source
+from ..edit.finishing import Finishing, FinishOptions, check_finish
 from ..edit.links.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..edit.options.durations import Duration
+from ..edit.revision.recipe import Recipe
 from ..media.folders.companions import companions, holds_picks
 from ..media.folders.names import is_subtitle
 from ..media.source import Source
 from .checking import check_cut, check_link, checked_ranking
+from .outputs import write_outputs
 from .rank import Paths, Ranker, as_paths, open_all
+
+_DURATION_FIELD = "{duration}"
 
 
 def draft(
@@ -27,43 +34,145 @@ def draft(
     cut: CutOptions | None = None,
     ranking: RankOptions | None = None,
     link: LinkOptions | None = None,
+    finish: FinishOptions | None = None,
     options: AnalysisOptions | None = None,
     stills: PathLike | None = None,
     force: bool = False,
 ) -> Cut:
     """Cut the best moments of some episodes together, and write each output by its extension.
 
-    `stills` is a folder for a full-size picture of each clip.
+    Subtitles alone make a paper cut. `stills` is a folder for a full-size picture of each clip.
     """
-    cut, link, options = cut or CutOptions(), link or LinkOptions(), options or AnalysisOptions()
-    targets, inputs = as_paths(outputs), open_all(episodes, options)
+    return draft_versions(
+        episodes,
+        (),
+        outputs,
+        cut=cut,
+        ranking=ranking,
+        link=link,
+        finish=finish,
+        options=options,
+        stills=stills,
+        force=force,
+    )[0]
+
+
+def draft_versions(
+    episodes: Paths,
+    durations: Iterable[float | str],
+    outputs: Paths = (),
+    *,
+    cut: CutOptions | None = None,
+    ranking: RankOptions | None = None,
+    link: LinkOptions | None = None,
+    finish: FinishOptions | None = None,
+    options: AnalysisOptions | None = None,
+    stills: PathLike | None = None,
+    force: bool = False,
+) -> list[Cut]:
+    """A promo for each duration, in the order given, each shorter one a cut-down of the longer.
+
+    `{duration}` in a name stands for its length. With no durations, it is `draft`.
+    """
+    versions = _versions(cut or CutOptions(), durations)
+    link, finish = link or LinkOptions(), finish or FinishOptions()
+    cut, options = versions[0], options or AnalysisOptions()
+    targets = _named(as_paths(outputs), versions)
+    folders = _named(as_paths(stills or ()), versions)
+    inputs = open_all(episodes, options)
     if len({opened.path.resolve() for opened in inputs}) < len(inputs):
         raise InputError("An episode is named twice. Give each one once.")
     parse_names(cut.keep, len(inputs), "--keep")
     parse_names(cut.drop, len(inputs), "--drop")
-    sources = linked_videos(inputs, link)
-    ranking = checked_ranking(ranking or RankOptions(), inputs, sources)
-    ranker = Ranker(ranking, options)
-    check_targets(targets, inputs, sources, others=ranker.files, force=force)
-    suffixes = [target.suffix.lower() for target in targets] + [".jpg"] * bool(stills)
+    sources = _linked(inputs, link, wants_stills=bool(stills))
+    ranking = checked_ranking(ranking or RankOptions(), inputs, list(filter(has_picture, sources)))
+    ranker, shape = Ranker(ranking, options), Format.of(sources[0])
+    suffixes = [target.suffix.lower() for target in targets[0]] + [".jpg"] * bool(stills)
+    check_finish(finish, cut, suffixes)
+    finishing = Finishing.prepare(finish, link)
+    others = [*ranker.files, *finishing.files]
+    check_targets(
+        [t for some in targets for t in some], inputs, sources, others=others, force=force
+    )
     check_cut(cut, ranking, suffixes)
     check_link(link, suffixes)
-    if stills:
+    finishing.board_frames(shape)
+    for duration in filter(None, (version.duration for version in versions)):
+        finishing.room(slot_frames(duration, shape), shape)
+    for folder in (folder for some in folders for folder in some):
         from ..export.render.stills import prepare_stills
 
-        prepare_stills(absolute(stills), sources, force=force)
+        prepare_stills(folder, sources, force=force)
 
     rankings = list(ranker.rank_all(inputs))
-    analysed = [r.episode.source for r in rankings if r.episode.source]
-    sources = [complete_link(*pair, link) for pair in zip(sources, analysed, strict=True)]
-    result = assemble(targets[0].stem if targets else inputs[0].path.stem, rankings, sources, cut)
-    for target in targets:
-        export.write(result, target)
-    if stills:
-        from ..export.render.stills import write_stills
+    sources = [_completed(s, r.episode, link) for s, r in zip(sources, rankings, strict=True)]
+    names = [(some or [inputs[0].path])[0].stem for some in targets]
+    slots = {v.duration: name for v, name in zip(versions, names, strict=True) if v.duration}
+    if slots:
+        cuts = assemble_versions(slots, rankings, sources, cut, finishing)
+    else:
+        cuts = [assemble(names[0], rankings, sources, cut, finishing)]
+    for made, version, files, some in zip(cuts, versions, targets, folders, strict=True):
+        slot_s = version.duration.seconds_at(shape.rate) if version.duration else None
+        recipe = Recipe.of(
+            inputs,
+            sources,
+            rankings=rankings,
+            slot_s=slot_s,
+            cut=version,
+            ranking=ranking,
+            link=link,
+        )
+        write_outputs(made, files, recipe)
+        for folder in some:
+            from ..export.render.stills import write_stills
 
-        write_stills(result, absolute(stills))
-    return result
+            write_stills(made, folder)
+    return cuts
+
+
+def version_path(path: Path, duration: Duration | None) -> Path:
+    if duration is None and _DURATION_FIELD in str(path):
+        raise OutputError(f"{path}: there is no length for {_DURATION_FIELD}. Add --duration.")
+    return Path(str(path).replace(_DURATION_FIELD, duration.label)) if duration else path
+
+
+def _versions(cut: CutOptions, durations: Iterable[float | str]) -> list[CutOptions]:
+    typed = [durations] if isinstance(durations, str) else durations
+    versions = [replace(cut, duration_s=duration) for duration in typed]
+    if len({version.duration for version in versions}) < len(versions):
+        raise InputError("--duration names one length twice. Give each once.")
+    return versions or [cut]
+
+
+def _named(paths: Sequence[Path], versions: Sequence[CutOptions]) -> list[list[Path]]:
+    """Each version's paths."""
+    for path in paths:
+        if len(versions) > 1 and _DURATION_FIELD not in str(path):
+            example = path.with_stem(f"{path.stem}-{_DURATION_FIELD}").name
+            raise OutputError(f"{path}: each version needs a name of its own. Write {example}.")
+    return [[version_path(path, version.duration) for path in paths] for version in versions]
+
+
+def _linked(
+    inputs: Sequence[CheckedInput], link: LinkOptions, *, wants_stills: bool
+) -> list[Source]:
+    """The file that each input's clips point to. Subtitles alone stand for themselves."""
+    papers = [opened for opened in inputs if opened.source is None]
+    if not papers:
+        return linked_videos(inputs, link)
+    if len(papers) < len(inputs):
+        raise InputError(
+            f"{papers[0].path}: subtitles alone cannot be cut together with video. Name its video."
+        )
+    wanted = {"--stills": wants_stills, **{f"--{name}": v for name, v in vars(link).items()}}
+    for option in filter(wanted.get, wanted):
+        raise InputError(f"{papers[0].path}: {option} needs the video. Name that, or leave it out.")
+    return [paper_source(each.path, each.clock, each.analyse().frames) for each in papers]
+
+
+def _completed(linked: Source, episode: Episode, link: LinkOptions) -> Source:
+    return complete_link(linked, episode.source, link) if episode.source else linked
 
 
 def linked_videos(inputs: Sequence[CheckedInput], link: LinkOptions) -> list[Source]:

@@ -1,6 +1,7 @@
 """`cliffhanger draft`."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,12 +9,15 @@ import click
 
 from ..core.timecode import Clock
 from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..edit.options.durations import Duration
+from ..edit.options.finishing import FinishOptions
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
-from .options.cut import cut_options
+from .cut_table import cut_table
+from .options.cut import cut_options, durations_option
+from .options.finishing import finish_options
 from .options.link import link_options
 from .options.outputs import outputs_option
 from .options.ranking import rank_options
-from .tables import clip_table
 
 if TYPE_CHECKING:
     from ..analysis.episode import AnalysisOptions
@@ -26,7 +30,9 @@ if TYPE_CHECKING:
 @click.option("--stills", type=PATH, metavar="DIR", help="Save a full-size picture of each clip.")
 @json_option
 @force_option
-@cut_options()
+@durations_option
+@cut_options(without=("duration_s",))
+@finish_options()
 @rank_options()
 @link_options()
 @analysis_options()
@@ -37,31 +43,42 @@ def command(
     stills: Path | None,
     as_json: bool,
     force: bool,
+    durations: tuple[str, ...],
     cut: CutOptions,
+    finish: FinishOptions,
     ranking: RankOptions,
     link: LinkOptions,
     options: "AnalysisOptions",
 ) -> None:
-    """Write a timeline of the best moments."""
-    from ..api.draft import draft
+    """Cut a promo to a --duration, or write a timeline of the best moments.
+
+    Subtitles alone make a paper cut.
+    """
+    from ..api.draft import draft_versions, version_path
 
     if not (outputs or stills or as_json):
         raise click.UsageError("Name an output, such as -o trailer.otio.")
-    result = draft(
+    versions = draft_versions(
         episodes,
+        durations,
         outputs,
         cut=cut,
         ranking=ranking,
         link=link,
+        finish=finish,
         options=options,
         stills=stills,
         force=force,
     )
-    if as_json:
-        print_json(result.to_json())
-    else:
-        show(result)
-        show_written(result, [*outputs, *filter(None, [stills])])
+    paths = [*outputs, *filter(None, [stills])]
+    for version, duration in zip_longest(versions, map(Duration.of, durations)):
+        if as_json:
+            print_json(version.to_json())
+            continue
+        if version is not versions[0]:
+            results().print()
+        show(version)
+        show_written(version, [version_path(path, duration) for path in paths])
 
 
 def show(cut: "Cut") -> None:
@@ -71,8 +88,7 @@ def show(cut: "Cut") -> None:
         """As --keep and --drop take it."""
         return f"{sources.index(clip.source) + 1}:" * (len(sources) > 1) + str(clip.rank)
 
-    rows = [(label(clip), clip.source.clock, clip) for clip in cut.moments]
-    results().print(clip_table(rows), "")
+    results().print(cut_table(cut, list(map(label, cut.moments))), "")
 
 
 def show_written(cut: "Cut", paths: Sequence[Path]) -> None:

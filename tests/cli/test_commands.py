@@ -114,9 +114,9 @@ def test_ids_run_from_rank_and_find_to_every_view_of_the_cut(cli, episode, tmp_p
             "end_frame": clip.source_range.end_time_exclusive().value - 90000,
             "record_start_frame": clip.range_in_parent().start_time.value,
             "text": clip.metadata["cliffhanger"]["text"],
-            "role": None,
+            "role": role,
         }
-        for clip in timeline.video_tracks()[0]
+        for clip, role in zip(timeline.video_tracks()[0], ("hook", "button"), strict=True)
     ]
 
 
@@ -155,7 +155,7 @@ def test_an_output_is_replaced_only_with_force_and_an_input_never(cli, episode, 
         (["missing.mp4", "-o", "a.otio"], "missing.mp4: no such file"),
         (["empty.mp4", "-o", "a.otio"], "empty.mp4: the file is empty"),
         (["words.mp4", "-o", "a.otio"], "words.mp4: not a video file"),
-        (["lines.srt", "-o", "a.otio"], "a timeline needs the video"),
+        (["lines.srt", "-o", "a.otio"], "this format needs the video"),
         (["EP", "-o", "nowhere/a.otio"], "there is no folder"),
         (["EP", "-o", "a.aaf"], "names no format"),
         (["EP", "-o", "a.otio", "--skip", "soon"], "--skip soon"),

@@ -56,8 +56,7 @@ def test_a_slot_is_met_to_the_frame(seed, rate, duration_s):
     cut = cut_of(ranking, duration_s=duration_s)
     assert cut.frames == SLOTS[rate] * duration_s // 30
     spans = [clip.span for clip in cut.clips]
-    assert spans == sorted(spans)
-    assert spans[-1].end <= 0.85 * ranking.episode.frames
+    assert max(spans).end <= 0.85 * ranking.episode.frames
     assert_clean(ranking.episode, spans)
 
 

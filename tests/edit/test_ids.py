@@ -64,7 +64,7 @@ def test_a_kept_id_that_no_candidate_holds_is_cut_unless_it_is_skipped():
     ranking = ranked(lines=DOCKS, inserts=[Span(0, 1000)])
     assert ranking.named(name) is None
     cut = cut_of(ranking, keep=[name], duration_s=15)
-    first = cut.clips[0]
+    first = min(cut.clips, key=lambda clip: clip.span)
     assert (first.id, first.lines, cut.frames) == (name, tuple(DOCKS), 375)
     with pytest.raises(InputError, match=f"no clip can be cut at {name}"):
         cut_of(ranked(lines=DOCKS, skip=["10-20"]), keep=[name])

@@ -44,7 +44,7 @@ def test_filling_finds_what_trying_everything_does(offers, frames):
         used = [place for place, length in enumerate(lengths) if length]
         gain = sum(offers[place][0][lengths[place]] for place in used)
         over = sum(lengths) - frames
-        return over <= 0, -abs(over), gain - sum(map(clash, used, used[1:]))
+        return over <= 0, -abs(over), gain - sum(map(clash, [-1, *used], used))
 
     spans = fill(berths, frames, clash=clash)
     every = product(*([*takes] + [0] * (not is_required) for takes, is_required in offers))

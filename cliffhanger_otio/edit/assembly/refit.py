@@ -15,7 +15,7 @@ from .slot import Berth, Take, fill, kept_apart, takes_of
 _COST_OF_MOVING = 0.05
 """Of each clip that changes, so that as few do as can."""
 _WORTH_OF_ROLE = {"button": 20.0, "hook": 3.0}
-_SHORTEST_COVER_S = 0.8
+SHORTEST_COVER_S = 0.8
 
 
 def refit(
@@ -80,7 +80,7 @@ def _room(clip: Clip, leeway: Leeway | None) -> Leeway:
     for cover in clip.covers:
         # An edge under a cover may only shorten it. Any other keeps clear of it.
         start, end = _under(clip, cover)
-        least = frames(_SHORTEST_COVER_S)
+        least = frames(SHORTEST_COVER_S)
         spare = max(0, end - start - least) // 2 * (cover.picture.source.rate == clip.source.rate)
         if start == span.start:
             starts = starts[(starts >= start) & (starts <= start + spare)]

@@ -1,7 +1,7 @@
 """Which ranked segments go into the cut: the best varied set, as the editor has steered it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -12,7 +12,7 @@ from ...core.progress import log
 from ...core.spans import runs, to_mask
 from ...core.timecode import Span, frames_at
 from ..candidates.segment import Segment
-from ..options import CutOptions
+from ..options import CutOptions, Order
 from ..ranking import Ranking
 from ..usable.repeats import without_repeats
 from .steering import Steered, steer
@@ -45,6 +45,14 @@ class Contender:
         return frames_at(self.span.frames, self.ranking.episode.rate, rate)
 
 
+def in_order(contenders: Iterable[Contender], order: Order) -> list[Contender]:
+    """Best first for `rank`, best last for `build`, and otherwise as in the story."""
+    if order in ("rank", "build"):
+        by_rank = sorted(contenders, key=lambda each: (-each.segment.score, each.segment.rank))
+        return by_rank if order == "rank" else by_rank[::-1]
+    return sorted(contenders, key=Contender.story_order)
+
+
 def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Contender]:
     """Everything that may be used, in the order in which a cut should take it."""
     episodes = steer(rankings, options)
@@ -65,12 +73,13 @@ def shortlist(rankings: Sequence[Ranking], options: CutOptions) -> list[Contende
 
 def _contenders(number: int, steered: Steered, is_guarded: bool) -> Iterator[Contender]:
     ranking, frames = steered.ranking, steered.ranking.episode.frames
-    barred = to_mask(steered.ruled_out, frames) | (ranking.spoilers & is_guarded)
-    free = runs(ranking.allowed & ~barred)
+    # Only the spoiler guard ever gives way.
+    guarded = (ranking if is_guarded else replace(ranking, spoilers=np.zeros(frames, bool))).guarded
+    free = runs(ranking.allowed & ~guarded & ~to_mask(steered.ruled_out, frames))
     taken = to_mask((segment.span for segment in steered.kept + steered.dropped), frames)
     for segment in ranking.candidates:
         span, score, kept = segment.span, segment.score, segment in steered.kept
-        is_barred = (segment.spoiler and is_guarded) or taken[span.slice].any()
+        is_barred = guarded[span.slice].any() or taken[span.slice].any()
         if kept or (not is_barred and score >= (ranking.options.threshold or 0)):
             yield Contender(ranking, number, segment, span, score, kept, _bounds(span, free))
 
@@ -90,6 +99,11 @@ def _why_nothing(rankings: Sequence[Ranking], is_guarded: bool) -> str:
     if best is not None and threshold is not None and best < threshold:
         fault = f"no clip outside the spoiler guard reaches {threshold:g}"
         return f"{name}: {fault}. Lower --threshold to under {best:.2f}."
+    if any((ranking.guarded & ~ranking.spoilers).any() for ranking in rankings):
+        return (
+            f"{name}: no clip is left that is free of strong language. "
+            "Add --allow-strong-language, or use less of --skip, --drop and --spoiler-guard."
+        )
     remedy = "Use less of --skip, --drop and --spoiler-guard, or a shorter --min-length."
     return f"{name}: no clip is left. {remedy}"
 

@@ -1,7 +1,7 @@
 """Meeting a slot to the frame: which berths of a running order play, and for how long."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from ..candidates.edges import Leeway
 
 _COST_OF_STRAIN = 0.1
 """Against 1 for a second of the best material."""
-_BEAT_BY_WORDS, _BEAT_BY_PICTURE = 0.6, 2.0
+_OFF_BEAT_BY_WORDS, _OFF_BEAT_BY_PICTURE = 0.5, 3.0
+"""The cost of each edge that misses the beat."""
 _MOST_DRIFT = 1500
 """How many frames the required berths may gain or lose on the way, beyond what the slot asks."""
 
@@ -34,6 +35,9 @@ class Berth:
     natural: int
     is_required: bool
     is_wordless: bool
+
+    def costing(self, cost: float) -> "Berth":
+        return replace(self, takes={n: Take(s, gain - cost) for n, (s, gain) in self.takes.items()})
 
 
 def takes_of(
@@ -74,11 +78,12 @@ def fill(
     frames: int,
     beats: Iterable[int] = (),
     clash: Callable[[int, int], float] = lambda earlier, later: 0,
+    beat_weight: float = 1,
 ) -> dict[int, Span]:
     """The spans of most gain, by their places, that fill `frames` with cuts on `beats`.
 
     Failing that they come closest from below, or where all else is too long, from above.
-    `clash` is the cost of one place following another.
+    `clash` is the cost of one place following another, or following -1, which is the start.
     """
     # A state is the length so far, less the natural lengths of the required berths among it.
     left = frames - sum(berth.natural for berth in berths if berth.is_required)
@@ -87,22 +92,23 @@ def fill(
     drift = min(slack, _MOST_DRIFT)
     goal = min(max(left, -slack), slack + optional)
     states = np.arange(min(0, goal) - drift, max(0, goal) + drift + 1)
-    on_beat = np.zeros(frames + 1, bool)
-    on_beat[[beat for beat in beats if 0 < beat < frames]] = True
+    inside = [beat for beat in beats if 0 < beat < frames]
+    off_beat = np.full(frames + 1, bool(inside))
+    off_beat[[0, *inside, frames]] = False
 
     ending_on: dict[int, Gains] = {-1: np.where(states == 0, 0, -np.inf)}
     steps, settled = [], 0
     for place, berth in enumerate(berths):
         earlier = np.array(list(ending_on))
-        arrivals = np.array([g - (clash(e, place) if e >= 0 else 0) for e, g in ending_on.items()])
-        beat_gain = _BEAT_BY_PICTURE if berth.is_wordless else _BEAT_BY_WORDS
-        opening = arrivals.max(axis=0) + beat_gain * on_beat.take(settled + states, mode="clip")
+        arrivals = np.array([g - clash(e, place) for e, g in ending_on.items()])
+        cost = beat_weight * (_OFF_BEAT_BY_PICTURE if berth.is_wordless else _OFF_BEAT_BY_WORDS)
+        opening = arrivals.max(axis=0) - cost * off_beat.take(settled + states, mode="clip")
         base = berth.natural * berth.is_required
         gains, lengths = _lengthened(opening, berth.takes, base)
         settled += base
         if berth.is_required:
             ending_on = {}
-        ending_on[place] = gains + beat_gain * on_beat.take(settled + states, mode="clip")
+        ending_on[place] = gains - cost * off_beat.take(settled + states, mode="clip")
         steps.append((earlier[arrivals.argmax(axis=0)].astype(np.int32), lengths, base))
 
     finals = np.array(list(ending_on.values()))

@@ -13,7 +13,7 @@ _CARRIES_ON = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(r"\b(?:he|she|they|him|her|them|it|that|those|there)\b", re.IGNORECASE)
-_NAME = re.compile(r"[a-z,] (?!I\b)[A-Z][a-z]")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w*")
 _FEWEST_WORDS = 4
 
 
@@ -29,12 +29,17 @@ def is_unfinished(text: str) -> bool:
     return trails_off(text) or text.rstrip(_CLOSING_MARKS).endswith((",", "、", "，", "→", "➡"))
 
 
+def names_in(text: str) -> list[str]:
+    """The words that have a capital in mid-sentence."""
+    return _NAME.findall(text)
+
+
 def need_of_context(text: str) -> float:
     """From 0, for a line that stands alone. It knows English, Korean and Japanese openings."""
     first = text.lstrip("-–\"“'¿¡ ")[:1]
     return (
         1.0 * (first.islower() or first in (".", "…"))
         + 0.7 * bool(_CARRIES_ON.match(text))
-        + 0.5 * bool(_POINTS_BACK.search(text) and not _NAME.search(text))
+        + 0.5 * bool(_POINTS_BACK.search(text) and not names_in(text))
         + 0.7 * (count_words(text) < _FEWEST_WORDS and len(text) < 4 * _FEWEST_WORDS)
     )

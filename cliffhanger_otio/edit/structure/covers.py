@@ -1,0 +1,212 @@
+"""Letting a line run on under another picture: to hide a jump or a flash, or to show a reaction."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from ...analysis.episode import Footage
+from ...analysis.picture.concepts import chance_of
+from ...core.spans import Mask, runs, to_mask
+from ...core.timecode import Span, frames_at, to_frames, to_seconds
+from ..assembly.refit import SHORTEST_COVER_S
+from ..assembly.selection import Contender
+from ..candidates.edges import FLASH_S
+from ..candidates.scenes import scenes_of
+from ..candidates.talk import talk_of
+from ..ranking import Ranking
+from .looks import ALIKE, Look, jumps, shot_at
+from .timing import Slot
+
+_USUAL_S, _LONGEST_S = 1.6, 2.4
+_LEAST_IN_SYNC_S = 1.0
+_CLEAR_OF_TALK_S = 0.12
+_SAME_PICTURE = 0.95
+_LONG_HOLD_S = 3.5
+"""A shot that holds the end of a line for this long is worth cutting away from."""
+_CLIPS_FOR_A_CUTAWAY = 3
+_REACTION_WITHIN_S = 30
+_STRONG_SHOTS = 8
+_FOR_A_REACTION, _FOR_A_CUT, _FOR_A_BEAT = 1.0, 0.5, 1.0
+
+
+class Cutaway(NamedTuple):
+    """A cover, in the frames of the covered clip's own episode."""
+
+    picture: Span
+    under: Span
+
+
+def choose_covers(
+    clips: Sequence[Contender],
+    offered: Sequence[Contender],
+    slot: Slot,
+    approved: Collection[tuple[Ranking, Span]] | None = None,
+) -> dict[int, Cutaway]:
+    """By the places of the clips. Pictures come from in and around what is `offered`.
+
+    A cut-down takes only the `approved` pictures of the longer version, but to mend a fault.
+    """
+    covering = _Covering(clips, offered, slot)
+    for place in range(len(clips) - 1):
+        if _jumps_after(place, clips, covering.covers) and not covering.cover(place, at_end=True):
+            covering.cover(place + 1, at_end=False)
+    for place, clip in enumerate(clips):
+        for at_end in (True, False):
+            if 0 < _edge_shot_s(clip, at_end=at_end) < FLASH_S and not covering.runs_on(
+                place, at_end
+            ):
+                covering.cover(place, at_end=at_end)
+    # The last line is left on its speaker.
+    holds_s = {n: _edge_shot_s(clip, at_end=True) for n, clip in enumerate(clips[:-1])}
+    for place in sorted(holds_s, key=lambda n: -holds_s[n]):
+        is_sparing = len(covering.covers) < round(len(clips) / _CLIPS_FOR_A_CUTAWAY)
+        is_apart = covering.covers.keys().isdisjoint((place - 1, place + 1))
+        if holds_s[place] >= _LONG_HOLD_S and is_sparing and is_apart:
+            covering.cover(place, at_end=True, among=approved)
+    return covering.covers
+
+
+def jumps_left(clips: Sequence[Contender], covers: Mapping[int, Cutaway]) -> list[int]:
+    """The places of the clips after which the picture still jumps."""
+    return [place for place in range(len(clips) - 1) if _jumps_after(place, clips, covers)]
+
+
+def _jumps_after(place: int, clips: Sequence[Contender], covers: Mapping[int, Cutaway]) -> bool:
+    earlier, later = (
+        (clips[n].ranking.episode, _seen(clips[n], covers.get(n), at_end=n == place))
+        for n in (place, place + 1)
+    )
+    return jumps(earlier, later)
+
+
+def _seen(clip: Contender, cover: Cutaway | None, *, at_end: bool) -> Span:
+    """The frames that play at one end of a clip: its own, or its cover's."""
+    return cover.picture if cover and cover.under[at_end] == clip.span[at_end] else clip.span
+
+
+def _edge_shot_s(clip: Contender, *, at_end: bool) -> float:
+    """How long its first or last shot is on screen."""
+    episode, span = clip.ranking.episode, clip.span
+    if episode.footage is None:
+        return 0
+    shot = shot_at(episode.footage, span.end - 1 if at_end else span.start)
+    return to_seconds(shot.overlap(span), episode.rate)
+
+
+class _Covering:
+    def __init__(
+        self, clips: Sequence[Contender], offered: Sequence[Contender], slot: Slot
+    ) -> None:
+        self.covers: dict[int, Cutaway] = {}
+        self._clips, self._slot, self._beats = clips, slot, set(slot.beats)
+        self._records = list(accumulate((c.length_at(slot.rate) for c in clips), initial=0))
+        self._shown = [Look.of(c.ranking.episode, np.arange(*c.span)) for c in clips]
+        self._offered = offered
+        self._silences: dict[Ranking, list[Span]] = {}
+
+    def runs_on(self, place: int, at_end: bool) -> bool:
+        """Whether the clip on that side carries on with the very next frame."""
+        pair = (
+            self._clips[place : place + 2] if at_end else self._clips[max(0, place - 1) : place + 1]
+        )
+        return pair[0].ranking is pair[-1].ranking and pair[0].span.end == pair[-1].span.start
+
+    def cover(
+        self, place: int, *, at_end: bool, among: Collection[tuple[Ranking, Span]] | None = None
+    ) -> bool:
+        """Cover one end of a spoken clip, if any picture will do."""
+        clip = self._clips[place]
+        episode = clip.ranking.episode
+        if place in self.covers or not clip.segment.text or episode.footage is None:
+            return False
+        unders = self._unders(place, episode.footage, at_end)
+        for silence in self._pictures(clip, episode.footage):
+            if among is not None and not any(
+                r is clip.ranking and s.overlap(silence) for r, s in among
+            ):
+                continue
+            under = next((span for span in unders if span.frames <= silence.frames), None)
+            if under is None:
+                continue
+            start = silence.start + (silence.frames - under.frames) // 2
+            picture = Span(start, start + under.frames)
+            look = Look.of(episode, np.arange(*picture))
+            if self._is_fresh(look, place, under, at_end):
+                self.covers[place] = Cutaway(picture, under)
+                self._shown.append(look)
+                return True
+        return False
+
+    def _unders(self, place: int, footage: Footage, at_end: bool) -> list[Span]:
+        """The frames that a cover could hide and leave no flash, the best first."""
+        clip = self._clips[place]
+        rate, (start, end) = clip.ranking.episode.rate, clip.span
+        most = min(to_frames(_LONGEST_S, rate), end - start - to_frames(_LEAST_IN_SYNC_S, rate))
+        merits = {}
+        for length in range(to_frames(SHORTEST_COVER_S, rate), most + 1):
+            edge = end - length if at_end else start + length
+            rest = Span(start, edge) if at_end else Span(edge, end)
+            beside = shot_at(footage, edge - 1 if at_end else edge)
+            if to_seconds(beside.overlap(rest), rate) >= FLASH_S:
+                record = self._records[place] + frames_at(edge - start, rate, self._slot.rate)
+                merits[Span(edge, end) if at_end else Span(start, edge)] = (
+                    _FOR_A_BEAT * (record in self._beats)
+                    + _FOR_A_CUT * (edge in beside)
+                    - abs(to_seconds(length, rate) - _USUAL_S)
+                )
+        return sorted(merits, key=lambda under: -merits[under])
+
+    def _pictures(self, clip: Contender, footage: Footage) -> list[Span]:
+        """Faces from its own scene, and then the strongest wordless shots."""
+        ranking, episode = clip.ranking, clip.ranking.episode
+        own = [each for each in self._offered if each.ranking is ranking]
+        if ranking not in self._silences:
+            self._silences[ranking] = list(_silences(ranking, own, footage))
+        strong = [each.span for each in own if not each.segment.text][:_STRONG_SHOTS]
+        scenes, merits = scenes_of(episode), {}
+        for silence in self._silences[ranking]:
+            away_s = to_seconds(abs(sum(silence) - sum(clip.span)) / 2, episode.rate)
+            is_near = (
+                scenes[silence.start] == scenes[clip.span.start] and away_s < _REACTION_WITHIN_S
+            )
+            reaction = _shows_a_person(footage, silence) if is_near else 0
+            if reaction > 0.5 or any(map(silence.overlap, strong)):
+                merits[silence] = _FOR_A_REACTION * reaction + ranking.curve[silence.slice].mean()
+        return sorted(merits, key=lambda silence: -merits[silence])
+
+    def _is_fresh(self, look: Look, place: int, under: Span, at_end: bool) -> bool:
+        """It repeats no picture, and is unlike those that it cuts with."""
+        beside = [Look.of(look.episode, [under.start - 1 if at_end else under.end])]
+        if 0 <= (other := place + (1 if at_end else -1)) < len(self._clips):
+            start, end = _seen(self._clips[other], self.covers.get(other), at_end=not at_end)
+            beside.append(
+                Look.of(self._clips[other].ranking.episode, [start if at_end else end - 1])
+            )
+        is_new = all(look.likeness(shown) < _SAME_PICTURE for shown in self._shown)
+        return is_new and all(look.likeness(other) < ALIKE for other in beside)
+
+
+def _silences(ranking: Ranking, offered: Sequence[Contender], footage: Footage) -> Iterator[Span]:
+    """Pieces of single shots in which nobody speaks, and no frame of which is ruled out."""
+    episode = ranking.episode
+    usable = [each for each in offered if not each.kept]
+    leeways = [ranking.leeways[each.segment.id] for each in usable]
+    reached = to_mask(
+        (Span(each.starts.min(), each.ends.max()) for each in leeways), episode.frames
+    )
+    free = to_mask({each.bounds for each in usable}, episode.frames)
+    margin = to_frames(_CLEAR_OF_TALK_S, episode.rate)
+    talk = (Span(start - margin, end + margin) for start, end in runs(talk_of(episode)))
+    silent: Mask = reached & ~to_mask(talk, episode.frames)
+    shortest = to_frames(SHORTEST_COVER_S, episode.rate)
+    for shot in footage.shot_spans:
+        if free[shot.slice].all():
+            pieces = (run for run in runs(silent[shot.slice]) if run.frames >= shortest)
+            yield from (Span(shot.start + start, shot.start + end) for start, end in pieces)
+
+
+def _shows_a_person(footage: Footage, span: Span) -> float:
+    picture = footage.embeddings[footage.key_of_frame[[sum(span) // 2]]]
+    return sum(float(chance_of(size, "framing", picture)[0]) for size in ("close-up", "medium"))
