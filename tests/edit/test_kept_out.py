@@ -52,6 +52,22 @@ def test_bleeps_outlive_the_cleaning_of_subtitles(cli, tmp_path):
 SWORN = [Cue(3 * n, 3 * n + 2.6, f"Line {n}." if n % 3 else f"Shit {n}.") for n in range(1, 60)]
 
 
+@pytest.mark.parametrize("options", [{"handles_s": 5}, {"duration_s": 60}])
+def test_a_draft_keeps_strong_language_out_unless_it_is_allowed(options):
+    def sworn(ranking, **more):
+        cut = cut_of(ranking, runners_up=99, **options, **more)
+        shown = [*cut.clips, *cut.runners_up, *(c.picture for p in cut.clips for c in p.covers)]
+        return [clip for clip in shown if ranking.strong_language[clip.span.slice].any()]
+
+    ranking = ranked(seconds=180, lines=SWORN)
+    assert not sworn(ranking)
+    assert sworn(ranked(seconds=180, lines=SWORN, allow_strong_language=True))
+    flagged = next(candidate for candidate in ranking.candidates if candidate.flags)
+    assert [(c.id, c.flags) for c in sworn(ranking, keep=[flagged.id])] == [
+        (flagged.id, flagged.flags)
+    ]
+
+
 def test_a_clean_line_is_not_joined_to_a_strong_one():
     flagged = [c for c in ranked(seconds=180, cuts=[0], lines=SWORN).candidates if c.flags]
     assert len(flagged) == 19 and not any("Line" in candidate.text for candidate in flagged)

@@ -10,6 +10,7 @@ from support.rankings import cut_of, ranked
 from cliffhanger_otio import RankOptions, Span
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.edit.candidates.scenes import scene_changes, scenes_of
+from cliffhanger_otio.edit.ids import clip_id
 from cliffhanger_otio.edit.ranking import rank_segments
 
 
@@ -43,13 +44,15 @@ def test_lines_on_the_two_sides_of_a_change_are_not_joined():
     assert texts == {"", "Get out.", "Good morning."}
 
 
-def test_a_good_line_across_two_scenes_is_named(caplog):
+def test_a_good_line_across_two_scenes_is_named_and_can_be_kept(caplog):
     caplog.set_level("INFO", "cliffhanger")
     ranking = filmed("ababab" + "cdcdcd", [Cue(10, 14, "It runs on under the next scene.")])
     caplog.clear()
     ranking = rank_segments(ranking.episode, ranking.scores, RankOptions(top=99))
     assert not any(candidate.text for candidate in ranking.candidates)
     assert "1 spoken across a change of scene, at 00:00:10:00" in caplog.text
+    name = clip_id(ranking.episode, Span(250, 350), 250)
+    assert any(clip.text.startswith("It runs") for clip in cut_of(ranking, keep=[name]).clips)
 
 
 @settings(max_examples=10)

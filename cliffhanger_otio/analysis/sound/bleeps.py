@@ -26,12 +26,12 @@ def bleeps_of(episode: Episode) -> Mask:
     near = to_frames(_NEAR_SPEECH_S, episode.rate)
     is_tone = _is_tone(sound.log_mel.astype(np.float32))
     for tone in runs(is_tone):
-        if not _SHORTEST_S <= tone.frames / episode.rate <= _LONGEST_S:
+        if tone.frames < 2 or not _SHORTEST_S <= tone.frames / episode.rate <= _LONGEST_S:
             continue
         around = Span(tone.start - near, tone.end + near).inside(episode.frames).slice
         talk_db = sound.loudness_db[around][(sound.speech[around] > 0.5) & ~is_tone[around]]
         tone_db = sound.loudness_db[tone.slice]
-        is_steady = np.median(np.abs(np.diff(tone_db))) < _STEADY_DB
+        is_steady = np.quantile(np.abs(np.diff(tone_db)), 0.25) < _STEADY_DB
         if (
             is_steady
             and len(talk_db)

@@ -63,7 +63,10 @@ class Rules:
     longest_cue: int
     """A subtitle cannot be parted, so one alone may run over `longest`."""
     least_flash_s: float = FLASH_S / 2
-    """How short a piece of a shot may get, for a line that would otherwise be lost."""
+    """How short a piece of a shot may get, for a line that would otherwise be lost.
+
+    With 0, even a line that runs on into another scene is taken.
+    """
     careful: bool = True
     """If not, any frame will do: the last resort for a file that allows no clip."""
 
@@ -86,7 +89,9 @@ class Edges:
 
     def may_hold(self, span: Span, seed: Span) -> bool:
         """Whether a clip that grew from `seed` may take in all of `span`."""
-        return bool(self._belongs(span, seed).all())
+        is_in_one_scene = self._scenes[seed.start] == self._scenes[seed.end - 1]
+        is_wanted_anyway = not self.rules.least_flash_s
+        return bool((is_in_one_scene or is_wanted_anyway) and self._belongs(span, seed).all())
 
     def around_lines(self, lines: Span, free: Mask, flash_s: float) -> Leeway:
         before, after = self._clear(lines, free, ~self._spoken[self._surroundings(lines).slice])
@@ -123,7 +128,8 @@ class Edges:
         """A clip stays in its scene, and a clean one stays clean."""
         if not self.rules.careful:
             return np.ones(span.frames, dtype=bool)
-        in_scene = self._scenes[span.slice] == self._scenes[seed.start]
+        scenes = self._scenes[span.slice]
+        in_scene = (scenes >= self._scenes[seed.start]) & (scenes <= self._scenes[seed.end - 1])
         is_strong = self._strong[seed.slice].any()
         return np.asarray(in_scene & (is_strong | ~self._strong[span.slice]))
 

@@ -37,7 +37,8 @@ def picture_likeness(footage: Footage, query: str) -> Floats:
 
 
 def sentence_likeness(sentences: Sentences, query: str, device: str) -> Floats:
-    return meanings(sentences.texts, device=device) @ meanings([query], device=device)[0]
+    wanted = meanings([query], device=device)[0]
+    return np.asarray(meanings(sentences.texts, device=device) @ wanted)
 
 
 def _of_cues(episode: Episode, query: str, device: str) -> Floats:
