@@ -7,6 +7,7 @@ import wave
 
 import numpy as np
 import pytest
+from support.stand_in_reader import completion, prompt_of, reply_to, serving
 from support.synthetic import numbered_video, write_srt
 
 from cliffhanger_otio import InputError, OutputError, Session, revise
@@ -212,3 +213,22 @@ def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
     bare = run("revise", "promo.cut", "--no-music", "--end-board", 0, "-o", "bare.cut")[0]
     assert ids(bare) == [clip.id for clip in finished.clips]
     assert (revise("bare.cut").music, revise("bare.cut").cards) == ((), ())
+
+
+def test_a_cut_keeps_its_reading_and_never_asks_a_server(job, run, monkeypatch, tmp_path):
+    write_srt(
+        job / "ep01.srt", [*LINES, *((40 + n, 41.5 + n, f"Note {n}.") for n in range(0, 60, 3))]
+    )
+    monkeypatch.setenv("CLIFFHANGER_READER_KEY", "sk-secret")
+    with serving(lambda asked: completion(reply_to(prompt_of(asked), spoilers="9"))) as server:
+        reader = "--reader", server.url, "--reader-model", "sent"
+        run("draft", "ep01.srt", "--duration", 8, *reader, "-o", "sent.cut")
+        monkeypatch.setenv("CLIFFHANGER_CACHE", str(tmp_path / "another machine"))
+        monkeypatch.setenv("CLIFFHANGER_READER", server.url)
+        monkeypatch.setenv("CLIFFHANGER_READER_MODEL", "sent")
+        father = Session("sent.cut").episodes[0].transcript[8]
+        assert "holds a spoiler" in run("revise", "sent.cut", "--add", father.id)[1]
+    assert len(server.requests) == 1
+    saved = (job / "sent.cut").read_text(encoding="utf-8")
+    assert "sk-secret" not in saved
+    assert "127.0.0.1" not in saved
