@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from ..edit.options import LinkOptions
+from ..edit.options.finishing import FinishOptions
 from .common import (
     PATH,
     Command,
@@ -13,6 +15,8 @@ from .common import (
     results,
 )
 from .draft import show_written
+from .options.finishing import finish_options
+from .options.link import link_options
 from .options.outputs import outputs_option
 from .tables import clip_table
 
@@ -52,8 +56,7 @@ def _change_options(command: Command) -> Command:
 @click.option(
     "--duration",
     "duration_s",
-    type=float,
-    metavar="SECONDS",
+    metavar="LENGTH",
     help="Give it this slot. A shorter one is a cut-down of its clips.",
 )
 @click.option(
@@ -63,14 +66,20 @@ def _change_options(command: Command) -> Command:
     metavar="PATH",
     help="A file or folder with media that has moved, another episode, or a paper cut's video.",
 )
+@click.option("--no-music", is_flag=True, help="Take the music off.")
 @json_option
 @force_option
+@finish_options()
+@link_options()
 def command(
     *,
     saved: Path,
     outputs: tuple[Path, ...],
     changes: list[tuple[str, str]],
-    duration_s: float | None,
+    duration_s: str | None,
+    finish: FinishOptions,
+    no_music: bool,
+    link: LinkOptions,
     media: tuple[Path, ...],
     as_json: bool,
     force: bool,
@@ -83,7 +92,15 @@ def command(
     from ..api.revise import revise
 
     result = revise(
-        saved, outputs, changes=changes, duration_s=duration_s, media=media, force=force
+        saved,
+        outputs,
+        changes=changes,
+        duration_s=duration_s,
+        finish=finish,
+        keep_music=not no_music,
+        link=link,
+        media=media,
+        force=force,
     )
     if as_json:
         print_json(result.to_json())

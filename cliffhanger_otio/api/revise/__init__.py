@@ -8,10 +8,15 @@ from pathlib import Path
 from re import sub
 
 from ...core.cut_file import SUFFIX, is_cut_file
+from ...core.errors import InputError
 from ...core.files import PathLike
 from ...core.progress import log
 from ...edit.cut import Cut
+from ...edit.finishing import FinishOptions
+from ...edit.options import LinkOptions
+from ...edit.options.durations import Duration
 from ...edit.revision.changes import Change, parsed
+from ..draft import version_path
 from ..rank import Paths, as_paths
 from .session import Session
 
@@ -25,7 +30,10 @@ def revise(
     outputs: Paths = (),
     *,
     changes: Iterable[Change | tuple[str, str]] = (),
-    duration_s: float | None = None,
+    duration_s: float | str | None = None,
+    finish: FinishOptions | None = None,
+    keep_music: bool = True,
+    link: LinkOptions | None = None,
     media: Paths = (),
     device: str = "auto",
     force: bool = False,
@@ -36,24 +44,38 @@ def revise(
     keep are saved as its next version. With no outputs, nothing is written.
     """
     steps = [step for change in changes for step in parsed(Change._make(change))]
-    session, targets = Session(saved, media=media, device=device), as_paths(outputs)
-    needs_picture = any(target.suffix.lower() not in _FOR_PAPER for target in targets)
-    videos = session.videos_to_conform_to(needs_picture=needs_picture)
-    session.check_outputs(targets, force=force, as_conformed=bool(videos))
+    finish, link = finish or FinishOptions(), link or LinkOptions()
+    if finish.music and not keep_music:
+        raise InputError("Give only one of --music and --no-music.")
+    duration = None if duration_s is None else Duration.of(duration_s)
+    with_music = keep_music and not finish.music
+    session = Session(saved, media=media, device=device, with_music=with_music)
+    targets = [version_path(target, duration) for target in as_paths(outputs)]
+    needs_picture = link != LinkOptions() or any(
+        t.suffix.lower() not in _FOR_PAPER for t in targets
+    )
+    conforms = bool(session.videos_to_conform_to(needs_picture=needs_picture))
+    session.check_outputs(targets, force=force, as_conformed=conforms)
+
     opened = session.snapshot()
     notes = [note for step in steps for note in session.change(step)]
-    is_changed = session.snapshot() != opened
-    if videos:
+    asked_for = {clip.id for clip in session.cut.clips} - {clip.id for clip in opened[0].clips}
+    is_changed = bool(session.snapshot() != opened or finish.given or not keep_music or duration)
+    if conforms:
         notes += session.conform(session.videos_to_conform_to(needs_picture=needs_picture))
+    if link != LinkOptions():
+        session.relink(link)
+    if finish.given:
+        session.finish(finish)
     if duration_s is not None:
-        is_changed |= duration_s != session.recipe.slot_s
-        notes += session.set_duration(duration_s)
-    elif is_changed or videos:
-        notes += session.fit()
+        notes += session.set_duration(duration_s, keep=asked_for)
+    elif is_changed or conforms:
+        notes += session.fit(to_beats=bool(finish.music))
     else:
         notes += session.length_notes()
     for note in notes:
         log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
+
     if is_changed and targets:
         session.cut = replace(session.cut, name=targets[0].stem)
     keeper = _keeper(session.path, targets) if is_changed else []

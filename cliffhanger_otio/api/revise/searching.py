@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...analysis.analyse import analyse
 from ...core.errors import InputError
-from ...core.files import checksum
+from ...core.files import check_input, checksum
 from ...edit.cut import has_picture
 from ...edit.ids import place_of
 from ...edit.revision.recipe import Recipe
@@ -15,6 +15,12 @@ from ...media.folders.companions import find_episodes
 from ...media.folders.filmed import videos_of
 from ...media.folders.names import is_subtitle, is_video, programme_name
 from ...media.subtitles.choice import subtitle_file
+
+
+def check_places(media: Sequence[Path]) -> None:
+    for path in media:
+        if not path.is_dir():
+            check_input(path)
 
 
 def named_video(script: Path, recipe: Recipe, media: Sequence[Path]) -> Path | None:

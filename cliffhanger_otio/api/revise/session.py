@@ -11,17 +11,24 @@ from ...core.errors import OutputError
 from ...core.files import PathLike, absolute, check_output, checksum
 from ...core.progress import log
 from ...edit.cut import Curves, Cut, has_picture
+from ...edit.finishing import FinishOptions
+from ...edit.options import LinkOptions
 from ...edit.revision.changes import Change, apply, parsed
 from ...edit.revision.notes import Note
 from ...edit.revision.recipe import Recipe
+from ...edit.revision.refinishing import refinishing
 from ...edit.revision.reviser import Reviser
 from ...export.saved_cut.restoring import restore
+from ...media.folders.companions import companions
 from ...media.folders.filmed import videos_of
+from ...media.folders.names import is_subtitle, is_video
+from ...scoring.reader.saved import reply_beside
 from ..outputs import write_outputs
 from ..rank import Paths, as_paths
 from .episodes import new_origin, rank_origins
 from .paper import Conformed
-from .searching import episode_called, episode_with, named_video, only_video
+from .relinking import relinked
+from .searching import check_places, episode_called, episode_with, named_video, only_video
 
 Snapshot = tuple[Cut, Recipe]
 
@@ -29,10 +36,13 @@ Snapshot = tuple[Cut, Recipe]
 class Session(Reviser):
     """All that `revise` does, one step at a time. Nothing is written until `save` or `export`."""
 
-    def __init__(self, path: PathLike, *, media: Paths = (), device: str = "auto") -> None:
+    def __init__(
+        self, path: PathLike, *, media: Paths = (), device: str = "auto", with_music: bool = True
+    ) -> None:
         """`media` are files and folders that hold what has moved, or further episodes."""
         self.path, self._media = absolute(path), as_paths(media)
-        cut, recipe = restore(self.path, self._media)
+        check_places(self._media)
+        cut, recipe = restore(self.path, self._media, with_music=with_music)
         self._on_disk = checksum(self.path)
         options: AnalysisOptions = replace(recipe.options, device=device)
         super().__init__(cut, replace(recipe, options=options), rank_origins)
@@ -41,6 +51,16 @@ class Session(Reviser):
         """As it is typed after `revise`."""
         return [note for each in parsed(change) for note in apply(each, self, self._look_for)]
 
+    def finish(self, options: FinishOptions) -> None:
+        """Add or replace the music or the board. Follow it with `fit`."""
+        self.refinish(refinishing(self.cut, options, self.recipe.link))
+
+    def relink(self, link: LinkOptions) -> None:
+        """Point the timeline at another master, path or reel name."""
+        self.cut, self.recipe = relinked(self.cut, self.recipe, link)
+        for stale in ("episodes", "finishing"):
+            vars(self).pop(stale, None)
+
     def add_episode(self, path: PathLike) -> int:
         """Let it take clips from another episode too. Returns its position in `episodes`."""
         path, episodes = absolute(path), self.episodes
@@ -48,9 +68,9 @@ class Session(Reviser):
             if origin.path.resolve() == path.resolve():
                 return number
         origin, _ = new_origin(path, self.recipe)
-        episodes += rank_origins(self.recipe, [origin])
+        self.episodes = [*episodes, *rank_origins(self.recipe, [origin])]
         self.recipe = replace(self.recipe, origins=(*self.recipe.origins, origin))
-        return len(episodes) - 1
+        return len(episodes)
 
     def videos_to_conform_to(self, *, needs_picture: bool = False) -> dict[Path, Path]:
         """For each script, the video that was named, or that has appeared beside it."""
@@ -68,7 +88,9 @@ class Session(Reviser):
         """Carry a paper cut over to its scripts' videos. Earlier snapshots then no longer hold."""
         conformed = Conformed(self.recipe, videos)
         cut, notes = conformed.cut(self.cut)
-        self.cut, self.recipe, self.episodes = cut, conformed.recipe, conformed.episodes
+        slot_s, finishing = self.recipe.slot_s, self.finishing
+        self.cut = finishing.apply(cut, cut.clock.frames_in(slot_s) if slot_s else None)
+        self.recipe, self.episodes = conformed.recipe, conformed.episodes
         return notes
 
     def snapshot(self) -> Snapshot:
@@ -78,6 +100,7 @@ class Session(Reviser):
     def go_back_to(self, snapshot: Snapshot) -> None:
         """Episodes that have since been added stay open."""
         self.cut = snapshot[0]
+        vars(self).pop("finishing", None)
         self.recipe = replace(snapshot[1], origins=self.recipe.origins)
 
     def save(self) -> None:
@@ -101,7 +124,13 @@ class Session(Reviser):
     ) -> None:
         """With `as_conformed`, the cut need not yet have its pictures."""
         sources = [s for s in self.cut.sources if has_picture(s) or not as_conformed]
-        protected = [*self.recipe.identities, *(origin.path for origin in self.recipe.origins)]
+        protected = [*self.recipe.identities, *self._media, *(s.path for s in self.cut.sources)]
+        protected += [music.path for music in self.cut.music]
+        protected += [card.still for card in self.cut.cards if card.still]
+        for origin in self.recipe.origins:
+            beside = [*companions(origin.path), *videos_of(origin.path)]
+            protected += [origin.path, *(p for p in beside if is_subtitle(p) or is_video(p))]
+            protected += filter(None, [origin.subtitles, reply_beside(origin.path)])
         for target in targets:
             if targets.count(target) > 1:
                 raise OutputError(f"{target}: named twice as an output. Give it once.")

@@ -1,7 +1,7 @@
 """A cut under revision. A change touches only what it names. Only fitting moves other edges."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,11 +11,14 @@ from ...media.source import Source
 from ..assembly.refit import cut_down, refit
 from ..assembly.steering import steer
 from ..cut import Clip, Cut
+from ..finishing import Finishing, unfinished
 from ..ids import ID_PATTERN, place_of
 from ..options import CutOptions
+from ..options.durations import Duration
 from .notes import Note, moved_edges, off_slot, quoted, warnings_of
 from .places import inserted, natural_place
 from .recipe import Recipe
+from .refinishing import finishing_of
 from .rushes import Rushes
 
 NAME = re.compile(rf"(?:([0-9]{{1,4}}):)?({ID_PATTERN})")
@@ -35,6 +38,11 @@ class Reviser:
     def episodes(self) -> list[Rushes]:
         """Each episode's ranking and transcript. The first use analyses, or reads the cache."""
         return self._rank(self.recipe)
+
+    @cached_property
+    def finishing(self) -> Finishing:
+        """Its board and its music, which each change lays again."""
+        return finishing_of(self.cut)
 
     @property
     def slot_frames(self) -> int | None:
@@ -110,39 +118,46 @@ class Reviser:
         self._replace(index, clip := replace(self.cut.clips[index], locked=locked))
         return [Note(f"{'Locked' if locked else 'Unlocked'} {quoted(clip)}.")]
 
-    def set_duration(self, seconds: float) -> list[Note]:
-        """Give it a slot, and fit it. A shorter one is a cut-down of the clips that it has."""
-        CutOptions(duration_s=seconds)
+    def set_duration(self, length: float | str, *, keep: Collection[str | None] = ()) -> list[Note]:
+        """Give it a slot, and fit it. A shorter one is a cut-down, which spares the ids in `keep`."""
         self._check_revisable()
+        seconds = Duration.of(length).seconds_at(self.cut.format.rate)
         frames = self.cut.clock.frames_in(seconds)
         room, clips = self._room(frames), self.cut.clips
-        notes = []
+        is_new, kept = frames != self.slot_frames, list(clips)
         if frames < min(self.cut.frames, self.slot_frames or self.cut.frames):
-            kept = self._fitted(cut_down, room)
+            wanted = [replace(clip, locked=clip.locked or clip.id in keep) for clip in clips]
+            names = {clip.id for clip in self._fitted(cut_down, wanted, room)}
+            kept = [clip for clip in clips if clip.id in names]
             if not kept:
                 raise InputError(f"None of its clips fits into {seconds:g} s. Trim one first.")
-            names = {clip.id for clip in kept}
-            gone = [clip for clip in clips if clip.id not in names]
-            notes = [Note(f"The cut-down leaves out {quoted(clip)}.") for clip in gone]
-            if self._frames_of(kept) != room:
-                kept = [clip for clip in clips if clip.id in names]
-            notes += self._moves(kept)
-            self._set(kept, sparing=gone)
+        gone = [clip for clip in clips if clip not in kept]
         self.recipe = replace(self.recipe, slot_s=seconds)
-        return notes + self.fit()
+        self._set(kept, sparing=gone)
+        notes = [Note(f"The cut-down leaves out {quoted(clip)}.") for clip in gone]
+        return notes + self.fit(to_beats=is_new)
 
-    def fit(self) -> list[Note]:
-        """Meet the slot by moving unlocked edges. If they cannot, none moves."""
-        frames = self.slot_frames
-        if not (frames and self.excess_frames):
+    def fit(self, *, to_beats: bool = False) -> list[Note]:
+        """Meet the slot by moving unlocked edges. If they cannot, none moves.
+
+        With `to_beats`, they move to the music's beats even if the length is right.
+        """
+        if not (self.excess_frames or (to_beats and self.cut.music)):
             return []
-        room = self._room(frames)
-        clips = self._fitted(refit, room)
+        room = self._room(self.slot_frames or self.cut.frames)
+        clips = self._fitted(refit, self.cut.clips, room)
         if self._frames_of(clips) != room:
             return self.length_notes()
-        notes = self._moves(clips)
+        notes = self._moves(clips, "the slot" if self.excess_frames else "the music")
         self._set(clips)
         return notes
+
+    def refinish(self, finishing: Finishing) -> None:
+        """Lay this board and this music in place of its own."""
+        self._check_revisable()
+        if self.slot_frames:
+            finishing.room(self.slot_frames, self.cut.format)
+        self.cut, self.finishing = finishing.apply(self.cut, self.slot_frames), finishing
 
     def length_notes(self) -> list[Note]:
         """By how much it misses its slot, if it does."""
@@ -299,44 +314,41 @@ class Reviser:
                 for c in clips
             )
 
-        spare = filter(is_unused, (*sparing, *self.cut.runners_up))
-        self.cut = self._finished(
-            replace(self.cut, clips=tuple(clips), runners_up=tuple(spare), music=())
+        spare, cut = tuple(filter(is_unused, (*sparing, *self.cut.runners_up))), self.cut
+        is_retimed = [(c.source, c.span) for c in clips] != [(c.source, c.span) for c in cut.clips]
+        changed = replace(
+            unfinished(cut) if is_retimed else cut, clips=tuple(clips), runners_up=spare
         )
+        self.cut = self._finished(changed) if is_retimed else changed
         names = {clip.id for clip in (*clips, *dropping)}
         earlier = (clip for clip in self.recipe.dropped if clip.id not in names)
         self.recipe = replace(self.recipe, dropped=(*earlier, *dropping))
 
     def _finished(self, cut: Cut) -> Cut:
-        """With the music laid again."""
-        return cut
-
-    def _beats(self, frames: int) -> Sequence[int]:
-        return ()
+        return self.finishing.apply(cut, self.slot_frames)
 
     def _room(self, frames: int) -> int:
-        """What the clips have of a slot."""
-        room = frames - sum(card.frames for card in self.cut.cards)
-        if room <= 0:
-            raise InputError("The end board fills the slot. Shorten it, or raise --duration.")
-        return room
+        return self.finishing.room(frames, self.cut.format)
 
-    def _fitted(self, how: Callable[..., list[Clip]], room: int) -> list[Clip]:
-        clips, dropped = self.cut.clips, self.recipe.dropped
+    def _fitted(
+        self, how: Callable[..., list[Clip]], clips: Sequence[Clip], room: int
+    ) -> list[Clip]:
+        dropped = self.recipe.dropped
         leeways = [
             self.rushes_of(clip).leeway(clip, [d.span for d in dropped if d.source == clip.source])
             for clip in clips
         ]
-        board = sum(card.frames for card in self.cut.cards)
-        return how(clips, leeways, room, self.cut.format.rate, self._beats(room + board))
+        shape = self.cut.format
+        beats = self.finishing.beats(room + self.finishing.board_frames(shape), shape)
+        return how(clips, leeways, room, shape.rate, beats)
 
     def _frames_of(self, clips: Sequence[Clip]) -> int:
         return sum(clip.length_at(self.cut.format.rate) for clip in clips)
 
-    def _moves(self, clips: Sequence[Clip]) -> list[Note]:
+    def _moves(self, clips: Sequence[Clip], goal: str) -> list[Note]:
         before = {clip.id: clip.span for clip in self.cut.clips}
         return [
-            Note(f"To fit the slot, {clip.id} {moved_edges(before[clip.id], clip)}.")
+            Note(f"To fit {goal}, {clip.id} {moved_edges(before[clip.id], clip)}.")
             for clip in clips
             if clip.span != before[clip.id]
         ]

@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import msgspec
+
 from ...core.cues import Cue
 from ...core.cut_file import schema
 from ...core.cut_file.identity import Finder
@@ -35,9 +37,13 @@ _SLOWEST_FPS, _FASTEST_FPS = 1, 1000
 _LONGEST_S = 24 * 3600
 
 
-def restore(path: Path, places: Sequence[Path] = ()) -> tuple[Cut, Recipe]:
+def restore(
+    path: Path, places: Sequence[Path] = (), *, with_music: bool = True
+) -> tuple[Cut, Recipe]:
     """`places` are further files and folders among which its media may be."""
     stored = read_cut_file(path)
+    if not with_music:
+        stored = msgspec.structs.replace(stored, music=())
     try:
         return _Restorer(stored, Finder(path, places)).restored()
     except ValueError as error:
