@@ -60,22 +60,24 @@ def revise(
     opened = session.snapshot()
     notes = [note for step in steps for note in session.change(step)]
     asked_for = {clip.id for clip in session.cut.clips} - {clip.id for clip in opened[0].clips}
-    is_changed = bool(session.snapshot() != opened or finish.given or not keep_music or duration)
+    is_changed = session.snapshot() != opened or not keep_music
     if conforms:
         notes += session.conform(session.videos_to_conform_to(needs_picture=needs_picture))
     if link != LinkOptions():
         session.relink(link)
+    linked = session.snapshot()
     if finish.given:
         session.finish(finish)
     if duration_s is not None:
         notes += session.set_duration(duration_s, keep=asked_for)
-    elif is_changed or conforms:
+    elif is_changed or conforms or finish.given:
         notes += session.fit(to_beats=bool(finish.music))
     else:
         notes += session.length_notes()
     for note in notes:
         log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
 
+    is_changed |= session.snapshot() != linked
     if is_changed and targets:
         session.cut = replace(session.cut, name=targets[0].stem)
     keeper = _keeper(session.path, targets) if is_changed else []

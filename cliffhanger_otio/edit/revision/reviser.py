@@ -119,7 +119,7 @@ class Reviser:
         return [Note(f"{'Locked' if locked else 'Unlocked'} {quoted(clip)}.")]
 
     def set_duration(self, length: float | str, *, keep: Collection[str | None] = ()) -> list[Note]:
-        """Give it a slot, and fit it. A shorter one is a cut-down, which spares the ids in `keep`."""
+        """Give it a slot, and fit it. A shorter one is a cut-down that spares the ids in `keep`."""
         self._check_revisable()
         seconds = Duration.of(length).seconds_at(self.cut.format.rate)
         frames = self.cut.clock.frames_in(seconds)
