@@ -155,7 +155,7 @@ def test_a_paper_cut_conforms_to_a_video_that_is_named(job, on_paper, video, run
 
 def test_an_id_of_the_episode_beside_it_can_be_added(job, on_paper, run):
     write_srt(job / "ep02.srt", [(s, e, text.replace(" ", " never ", 1)) for s, e, text in LINES])
-    [hit, *_] = run("find", "towels in the cupboard", "ep02.srt")[0]
+    hit = run("find", "towels in the cupboard", "ep02.srt")[0]["hits"][0]
     wanted = run("rank", "ep02.srt", "--skip", "13-17")[0]["segments"][0]
     cut, _ = run("revise", "paper.cut", "--add", wanted["id"], "-o", "paper.cut")
     [added] = (clip for clip in cut["clips"] if clip["source"].endswith("ep02.srt"))

@@ -26,7 +26,7 @@ def frames_text(count: int) -> str:
 
 def moved_edges(before: Span, clip: Clip) -> str:
     """Such as `starts 3 frames earlier, at 01:00:04:07`."""
-    return " and ".join(
+    return ", and ".join(
         f"{verb} {frames_text(new - old)} {'later' if new > old else 'earlier'}, "
         f"at {clip.source.clock.timecode(new)}"
         for verb, old, new in zip(("starts", "ends"), before, clip.span, strict=True)
