@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ..edit.options import LinkOptions
+from ..edit.options.durations import Duration
 from ..edit.options.finishing import FinishOptions
 from .common import (
     PATH,
@@ -21,7 +22,7 @@ from .options.outputs import outputs_option
 from .tables import clip_table
 
 _CHANGES = {
-    "drop": ("ID", "Take a clip out."),
+    "drop": ("ID", "Take out a clip, or a cover."),
     "add": ("ID|RANGE", "Put in a clip from `rank` or `find`, or exactly this range."),
     "swap": ("ID=ID", "Put the second in the place of the first."),
     "move": ("ID=PLACE", "Move a clip to a place, counted from 1, or to first or last."),
@@ -89,6 +90,7 @@ def command(
     Changes are made in the order typed, and each may be repeated. CUT itself is replaced only if
     it is an output, as in -o promo.cut. With no output, the result is only shown.
     """
+    from ..api.draft import version_path
     from ..api.revise import revise
 
     result = revise(
@@ -108,4 +110,5 @@ def command(
     rows = [(str(place), clip.source.clock, clip) for place, clip in enumerate(result.moments, 1)]
     results().print(clip_table(rows, label="Place"), "")
     if outputs:
-        show_written(result, outputs)
+        duration = None if duration_s is None else Duration.of(duration_s)
+        show_written(result, [version_path(path, duration) for path in outputs])

@@ -74,6 +74,7 @@ def revise(
         notes += session.fit(to_beats=bool(finish.music))
     else:
         notes += session.length_notes()
+    notes += session.faults_since(opened[0])
     for note in notes:
         log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
 

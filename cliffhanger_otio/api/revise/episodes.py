@@ -1,6 +1,8 @@
 """Ranking a saved cut's episodes again, with the options that it was drafted with."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,6 +39,21 @@ class _KeptReadings(Readings):
         return None
 
 
+@contextmanager
+def _warnings_only() -> Iterator[None]:
+    """What the draft said of its episodes would bury what the revision has to say."""
+
+    def is_warning(record: logging.LogRecord) -> bool:
+        return record.levelno >= logging.WARNING
+
+    log.addFilter(is_warning)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_warning)
+
+
+@_warnings_only()
 def rank_origins(recipe: Recipe, origins: Sequence[Origin] | None = None) -> list[Rushes]:
     """All of them, unless some are named."""
     origins = origins or recipe.origins

@@ -7,7 +7,7 @@ from pathlib import Path
 from ... import export
 from ...analysis.episode import AnalysisOptions
 from ...core.cut_file import is_cut_file
-from ...core.errors import OutputError
+from ...core.errors import InputError, OutputError
 from ...core.files import PathLike, absolute, check_output, checksum
 from ...core.progress import log
 from ...edit.cut import Curves, Cut, has_picture
@@ -41,6 +41,10 @@ class Session(Reviser):
     ) -> None:
         """`media` are files and folders that hold what has moved, or further episodes."""
         self.path, self._media = absolute(path), as_paths(media)
+        if is_video(self.path) or is_subtitle(self.path):
+            raise InputError(
+                f"{self.path}: this is an episode. First `draft` it, with -o NAME.cut."
+            )
         check_places(self._media)
         cut, recipe = restore(self.path, self._media, with_music=with_music)
         self._on_disk = checksum(self.path)

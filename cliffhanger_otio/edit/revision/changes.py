@@ -13,7 +13,7 @@ from .reviser import NAME, Reviser
 
 Kind = Literal["drop", "add", "swap", "move", "trim", "lock", "unlock"]
 
-FORMS = {
+_FORMS = {
     **dict.fromkeys(("drop", "lock", "unlock"), "ID"),
     **{"add": "ID|RANGE", "swap": "ID=ID", "move": "ID=PLACE", "trim": "ID=RANGE"},
 }
@@ -34,12 +34,14 @@ def parsed(change: Change) -> Iterator[Change]:
         raise InputError(f"{kind!r} is no change. Choose from {', '.join(get_args(Kind))}.")
     names = [name for name in re.split(r"[,\s]+", value) if name]
     name, _, rest = (part.strip() for part in value.partition("="))
-    if "=" not in FORMS[kind] and names and all(map(NAME.fullmatch, names)):
+    if "=" not in _FORMS[kind] and names and all(map(NAME.fullmatch, names)):
         yield from (Change(kind, name) for name in names)
-    elif _DASH.search(value) if kind == "add" else "=" in FORMS[kind] and NAME.match(name) and rest:
+    elif (
+        _DASH.search(value) if kind == "add" else "=" in _FORMS[kind] and NAME.match(name) and rest
+    ):
         yield Change(kind, value)
     else:
-        raise InputError(f"--{kind} {value}: give {FORMS[kind]}. An id is such as L12kq.")
+        raise InputError(f"--{kind} {value}: give {_FORMS[kind]}, with an id such as L12kq.")
 
 
 def apply(change: Change, reviser: Reviser, look_for: Callable[[str], None]) -> list[Note]:

@@ -46,12 +46,14 @@ def warnings_of(
         yield Note(f"{clip.id} lost {lost} of its covers, which the trim cut off.", True)
 
 
-def off_slot(cut: Cut, excess: int, slot_s: float) -> Note:
+def off_slot(cut: Cut, excess: int, slot_s: float, *, was_tried: bool) -> Note:
     seconds = abs(excess) / nominal(cut.format.rate)
     how, remedy = ("long", "Drop or trim") if excess > 0 else ("short", "Add or lengthen")
+    cause = ", which its unlocked edges cannot make up" * was_tried
+    unlock = ", or unlock one" * any(clip.locked for clip in cut.clips)
     return Note(
-        f"The cut is {frames_text(excess)} {how} ({seconds:.1f} s) for its {slot_s:g} s slot, "
-        f"which is more than its unlocked edges can make up. {remedy} a clip.",
+        f"The cut is {frames_text(excess)} {how} ({seconds:.1f} s) for its {slot_s:g} s slot"
+        f"{cause}. {remedy} a clip{unlock}.",
         True,
     )
 

@@ -15,11 +15,13 @@ from ..finishing import Finishing, unfinished
 from ..ids import ID_PATTERN, place_of
 from ..options import CutOptions
 from ..options.durations import Duration
+from .joins import new_faults
 from .notes import Note, moved_edges, off_slot, quoted, warnings_of
 from .places import inserted, natural_place
 from .recipe import Recipe
 from .refinishing import finishing_of
 from .rushes import Rushes
+from .trimming import trimmed
 
 NAME = re.compile(rf"(?:([0-9]{{1,4}}):)?({ID_PATTERN})")
 _ALTERNATIVES, _CONSIDERED = 6, 60
@@ -54,6 +56,9 @@ class Reviser:
         return self.cut.frames - (self.slot_frames or self.cut.frames)
 
     def drop(self, name: str) -> list[Note]:
+        """A clip, or a cover, which uncovers the picture under it."""
+        if self._find(name) is None and (notes := self._uncover(name)):
+            return notes
         index = self._index(name, to_change=True)
         clips = list(self.cut.clips)
         clip = clips.pop(index)
@@ -68,7 +73,8 @@ class Reviser:
 
     def add_range(self, span: Span, episode: int = 0, place: int | None = None) -> list[Note]:
         """Exactly those frames, locked."""
-        return self._insert(self._piece(span, episode, self.cut.clips), place)
+        clip = self._piece(span, episode, self.cut.clips)
+        return self._insert(clip, place) + self.episodes[episode].lines_cut_by(span, clip)
 
     def swap(self, name: str, new: str | tuple[Span, int]) -> list[Note]:
         """Put another clip in its place: an id, or frames and their episode."""
@@ -103,10 +109,11 @@ class Reviser:
                 f"{old.id} runs from {start} to {end} of its episode, and the trim keeps none of "
                 "it. Give times in the episode, and not in the cut."
             )
-        clip = replace(rushes.retold(old.part(span)), locked=True)
+        clip = replace(rushes.retold(trimmed(old, span)), locked=True)
         self._replace(index, clip)
         how = moved_edges(old.span, clip) or "has those frames already"
-        return [Note(f"{quoted(clip)} {how}. It is locked."), *warnings_of(clip, old)]
+        said = Note(f"{quoted(clip)} {how}. It is locked.")
+        return [said, *warnings_of(clip, old), *rushes.lines_cut_by({*span} - {*old.span}, clip)]
 
     def trim_lines(self, name: str, *, start: int = 0, end: int = 0) -> list[Note]:
         """Move each edge later by so many lines, or earlier if negative, with clean edges."""
@@ -147,7 +154,7 @@ class Reviser:
         room = self._room(self.slot_frames or self.cut.frames)
         clips = self._fitted(refit, self.cut.clips, room)
         if self._frames_of(clips) != room:
-            return self.length_notes()
+            return self.length_notes(was_tried=True)
         notes = self._moves(clips, "the slot" if self.excess_frames else "the music")
         self._set(clips)
         return notes
@@ -159,10 +166,16 @@ class Reviser:
             finishing.room(self.slot_frames, self.cut.format)
         self.cut, self.finishing = finishing.apply(self.cut, self.slot_frames), finishing
 
-    def length_notes(self) -> list[Note]:
+    def length_notes(self, *, was_tried: bool = False) -> list[Note]:
         """By how much it misses its slot, if it does."""
         slot_s, excess = self.recipe.slot_s, self.excess_frames
-        return [off_slot(self.cut, excess, slot_s)] if slot_s and excess else []
+        return (
+            [off_slot(self.cut, excess, slot_s, was_tried=was_tried)] if slot_s and excess else []
+        )
+
+    def faults_since(self, before: Cut) -> list[Note]:
+        """The jumps and the repeated frames that changes have made."""
+        return list(new_faults(before, self.cut, self.rushes_of))
 
     def alternatives(self, name: str, count: int = _ALTERNATIVES) -> list[Clip]:
         """Good clips of its kind and about its length, which are unused and safe. Best first."""
@@ -292,6 +305,15 @@ class Reviser:
         self._check_place(place, len(clips) + 1)
         self._set(inserted(clip, place - 1, clips))
         return [Note(f"Added {quoted(clip)} at place {place}."), *warnings_of(clip)]
+
+    def _uncover(self, name: str) -> list[Note]:
+        for index, clip in enumerate(self.cut.clips):
+            found = self._find(name, [cover.picture for cover in clip.covers])
+            if found is not None:
+                covers = clip.covers[:found] + clip.covers[found + 1 :]
+                self._replace(index, replace(clip, covers=covers))
+                return [Note(f"Took the cover {name} off {quoted(clip)}.")]
+        return []
 
     def _exchange(self, first: int, second: int) -> list[Note]:
         clips = list(self.cut.clips)

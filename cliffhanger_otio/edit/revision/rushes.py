@@ -17,6 +17,7 @@ from ..held_cues import cues_starting_in, quotable_cues
 from ..ids import _line_id as line_id
 from ..ids import clip_id, place_of
 from ..ranking import Ranking
+from .notes import Note
 from .recipe import Origin
 
 _NEARBY_S = 40
@@ -91,6 +92,14 @@ class Rushes:
         spoiler = bool(self.ranking.spoilers[clip.span.slice].any())
         text, flags = " ".join(cue.text for cue in lines), flags_of(self.episode, clip.span)
         return replace(clip, lines=lines, text=text, spoiler=spoiler, flags=flags)
+
+    def lines_cut_by(self, edges: Iterable[int], clip: Clip) -> list[Note]:
+        return [
+            Note(f'An edge of {clip.id} falls inside the line {line.id} "{line.text}".', True)
+            for edge in sorted(edges)
+            for line in self.transcript
+            if line.span.start < edge < line.span.end
+        ]
 
     def check_allowed(self, span: Span, said: str) -> None:
         if (barred := np.flatnonzero(~self.ranking.allowed[span.slice])).size:
