@@ -50,8 +50,8 @@ def _content(clip: Clip) -> Iterator[str]:
         yield from _wrapped(line)
     for cover in clip.covers:
         yield from _wrapped(f"(Under the picture of {_where(cover.picture)}.)")
-    if warnings := ("spoiler",) * clip.spoiler + clip.flags:
-        yield from _wrapped(f"(Warning: {', '.join(warnings)}.)")
+    if clip.cautions:
+        yield from _wrapped(f"(Caution: {', '.join(clip.cautions)}.)")
 
 
 def _where(clip: Clip) -> str:

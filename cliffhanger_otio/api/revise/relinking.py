@@ -32,7 +32,14 @@ def relinked(cut: Cut, recipe: Recipe, link: LinkOptions) -> tuple[Cut, Recipe]:
     cut = replace(
         cut,
         **{name: all_moved(getattr(cut, name)) for name in lists},  # type: ignore[arg-type]
-        cards=tuple(replace(card, clip=card.clip and moved(card.clip)) for card in cut.cards),
+        cards=tuple(
+            replace(
+                card,
+                clip=card.clip and moved(card.clip),
+                remapped_path=(card.still and remapped(card.still, link)) or card.remapped_path,
+            )
+            for card in cut.cards
+        ),
         music=tuple(
             replace(music, remapped_path=remapped(music.path, link) or music.remapped_path)
             for music in cut.music

@@ -42,9 +42,7 @@ class Session(Reviser):
         """`media` are files and folders that hold what has moved, or further episodes."""
         self.path, self._media = absolute(path), as_paths(media)
         if is_video(self.path) or is_subtitle(self.path):
-            raise InputError(
-                f"{self.path}: this is an episode. First `draft` it, with -o NAME.cut."
-            )
+            raise InputError(f"{self.path}: this is an episode. First `draft` it to a .cut.")
         check_places(self._media)
         cut, recipe = restore(self.path, self._media, with_music=with_music)
         self._on_disk = checksum(self.path)

@@ -130,6 +130,7 @@ class StoredCard(Stored, kw_only=True):
     name: str
     frames: Count
     still: StoredFile | None = None
+    link: Location | None = None
     clip: StoredClip | None = None
 
 
@@ -172,6 +173,7 @@ class StoredOptions(Stored, kw_only=True, rename="kebab"):
     spoiler_guard: float | None = None
     mood: str | None = None
     about: str | None = None
+    avoid: tuple[str, ...] = ()
     allow_strong_language: bool = False
     use_reading: bool = True
     language: str | None = None
@@ -190,6 +192,7 @@ class StoredCut(Stored, kw_only=True):
     cards: tuple[StoredCard, ...] = ()
     music: tuple[StoredMusic, ...] = ()
     captions: bool = False
+    burnt_in_timecode: bool = False
     loudness_lufs: Decibels | None = None
     dropped: tuple[StoredClip, ...] = ()
     runners_up: tuple[StoredClip, ...] = ()

@@ -34,7 +34,8 @@ def parsed(change: Change) -> Iterator[Change]:
         raise InputError(f"{kind!r} is no change. Choose from {', '.join(get_args(Kind))}.")
     names = [name for name in re.split(r"[,\s]+", value) if name]
     name, _, rest = (part.strip() for part in value.partition("="))
-    if "=" not in _FORMS[kind] and names and all(map(NAME.fullmatch, names)):
+    is_pair = "=" in _FORMS[kind]
+    if not is_pair and names and all(map(NAME.fullmatch, names)):
         yield from (Change(kind, name) for name in names)
     elif (
         _DASH.search(value) if kind == "add" else "=" in _FORMS[kind] and NAME.match(name) and rest

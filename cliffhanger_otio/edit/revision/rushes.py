@@ -11,6 +11,7 @@ from ...core.spans import to_mask
 from ...core.timecode import Span, to_frames
 from ..candidates.edges import FLASH_S, Edges, Leeway, Rules
 from ..candidates.flags import flags_of
+from ..candidates.placing import spoken_spans
 from ..candidates.segment import Segment
 from ..cut import Clip
 from ..held_cues import cues_starting_in, quotable_cues
@@ -54,7 +55,7 @@ class Rushes:
                 spoiler=bool(ranking.spoilers[span.slice].any()),
                 is_ruled_out=not ranking.allowed[span.slice].all(),
             )
-            for index, span in enumerate(episode.cue_spans)
+            for index, span in enumerate(spoken_spans(episode))
         ]
 
     def has(self, name: str) -> bool:
@@ -111,16 +112,8 @@ class Rushes:
 
     def leeway(self, clip: Clip, dropped: Iterable[Span]) -> Leeway | None:
         """Where its edges may go without meeting what is guarded, ruled out or dropped."""
-        name = (clip.id or "").rpartition(":")[2]
-        if clip.locked or not self.has(name):
+        if clip.locked or not (leeway := self._leeway(clip)):
             return None
-        if not self._is_same(self._by_id.get(name), clip):
-            segment = self._made[name][0] if name in self._made else self._make(name, ())
-            if not self._is_same(segment, clip):
-                return None
-            leeway = self._made[name][1]
-        else:
-            leeway = self.ranking.leeways[name]
         barred = (
             self.ranking.guarded | ~self.ranking.allowed | to_mask(dropped, self.episode.frames)
         )
@@ -131,21 +124,43 @@ class Rushes:
 
     def by_lines(self, span: Span, start: int, end: int) -> Span:
         """With each edge so many lines later. One that moves gets a draft's air."""
-        cues, spans = cues_starting_in(self.episode, span), self.episode.cue_spans
+        cues = cues_starting_in(self.episode, span)
         first, last = cues.start + start, cues.stop - 1 + end
-        if not 0 <= first <= last < len(spans):
+        if not 0 <= first <= last < len(self.episode.cues):
             raise InputError("There is no such line to trim to. Trim by frames instead.")
         clean = self.around(range(first, last + 1))
         return Span(clean.start if start else span.start, clean.end if end else span.end)
 
     def around(self, cues: range) -> Span:
         """The clean edges of a clip that holds just those cues."""
-        spans = self.episode.cue_spans[cues.start : cues.stop]
-        lines = Span(spans[0].start, max(span.end for span in spans))
-        for flash_s in (FLASH_S, Rules.least_flash_s, 0):
-            if span := self._edges.around_lines(lines, self.ranking.allowed, flash_s).best():
-                return span
-        return lines
+        leeway = self._leeway_around(cues)
+        return (leeway and leeway.best()) or self._speech_of(cues)
+
+    def _leeway(self, clip: Clip) -> Leeway | None:
+        name, cues = (clip.id or "").rpartition(":")[2], cues_starting_in(self.episode, clip.span)
+        if self._is_same(self._by_id.get(name), clip):
+            return self.ranking.leeways[name]
+        if cues:
+            return self._leeway_around(cues)
+        if self.has(name) and name not in self._made:
+            self._make(name, ())
+        segment, leeway = self._made.get(name, (None, None))
+        return leeway if self._is_same(segment, clip) else None
+
+    def _leeway_around(self, cues: range) -> Leeway | None:
+        speech, allowed = self._speech_of(cues), self.ranking.allowed
+        flashes_s = FLASH_S, Rules.least_flash_s, 0
+        leeways = (self._edges.around_lines(speech, allowed, flash_s) for flash_s in flashes_s)
+        return next((leeway for leeway in leeways if leeway.best()), None)
+
+    def _speech_of(self, cues: range) -> Span:
+        """With any unsubtitled words that belong to their thought."""
+        spans = spoken_spans(self.episode)[cues.start : cues.stop]
+        start, end = spans[0].start, max(span.end for span in spans)
+        for line in filter(Span(start, end).overlap, self._edges.lines):
+            if set(cues_starting_in(self.episode, line)) <= set(cues):
+                start, end = min(start, line.start), max(end, line.end)
+        return Span(start, end)
 
     @cached_property
     def _edges(self) -> Edges:

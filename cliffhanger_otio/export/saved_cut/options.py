@@ -16,7 +16,15 @@ _GROUPS: dict[str, tuple[Any, tuple[str, ...]]] = {
         RankOptions,
         (
             *("model", "genres", "top", "threshold", "min_length", "max_length", "skip"),
-            *("include", "spoiler_guard", "mood", "about", "use_reading", "allow_strong_language"),
+            *(
+                "include",
+                "spoiler_guard",
+                "mood",
+                "avoid",
+                "about",
+                "use_reading",
+                "allow_strong_language",
+            ),
         ),
     ),
     "link": (LinkOptions, ("remap",)),

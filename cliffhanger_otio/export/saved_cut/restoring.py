@@ -68,7 +68,9 @@ class _Restorer:
             marked=self._clips(stored.marked),
             marked_runners_up=self._clips(stored.marked_runners_up),
             delivery=Delivery(
-                burns_in_captions=stored.captions, loudness_lufs=stored.loudness_lufs
+                burns_in_captions=stored.captions,
+                burns_in_timecode=stored.burnt_in_timecode,
+                loudness_lufs=stored.loudness_lufs,
             ),
         )
         require(cut.frames <= _LONGEST_S * cut.format.rate, "It is over a day long.")
@@ -152,6 +154,7 @@ class _Restorer:
             name=card.name,
             frames=card.frames,
             still=self._required(card.still) if card.still else None,
+            remapped_path=card.link,
             clip=self._clip(card.clip) if card.clip else None,
         )
 

@@ -39,6 +39,7 @@ class _Storer:
             cards=tuple(map(self._card, cut.cards)),
             music=tuple(map(self._music, cut.music)),
             captions=cut.delivery.burns_in_captions,
+            burnt_in_timecode=cut.delivery.burns_in_timecode,
             loudness_lufs=cut.delivery.loudness_lufs,
             dropped=self._clips(recipe.dropped),
             runners_up=self._clips(cut.runners_up),
@@ -110,6 +111,7 @@ class _Storer:
             name=card.name,
             frames=card.frames,
             still=self._file(card.still) if card.still else None,
+            link=card.remapped_path,
             clip=self._clip(card.clip) if card.clip else None,
         )
 
