@@ -158,10 +158,11 @@ class StoredTimeline(Stored, kw_only=True):
 class StoredOptions(Stored, kw_only=True, rename="kebab"):
     """Each under its name on the command line."""
 
-    duration: Seconds | None = None
+    duration: Annotated[float, Meta(ge=0.5, le=86400)] | None = None
     order: str | None = None
     keep: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    covers: bool = True
     model: StoredFile | None = None
     genres: StoredFile | None = None
     top: int | None = None

@@ -37,9 +37,7 @@ def parsed(change: Change) -> Iterator[Change]:
     is_pair = "=" in _FORMS[kind]
     if not is_pair and names and all(map(NAME.fullmatch, names)):
         yield from (Change(kind, name) for name in names)
-    elif (
-        _DASH.search(value) if kind == "add" else "=" in _FORMS[kind] and NAME.match(name) and rest
-    ):
+    elif (NAME.fullmatch(name) and rest) if is_pair else (kind == "add" and _DASH.search(value)):
         yield Change(kind, value)
     else:
         raise InputError(f"--{kind} {value}: give {_FORMS[kind]}, with an id such as L12kq.")

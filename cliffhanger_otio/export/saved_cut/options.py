@@ -11,20 +11,12 @@ from ...edit.options import CutOptions, LinkOptions, RankOptions
 from ...edit.revision.recipe import Recipe
 
 _GROUPS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "cut": (CutOptions, ("order", "keep", "drop")),
+    "cut": (CutOptions, ("order", "keep", "drop", "covers")),
     "ranking": (
         RankOptions,
         (
-            *("model", "genres", "top", "threshold", "min_length", "max_length", "skip"),
-            *(
-                "include",
-                "spoiler_guard",
-                "mood",
-                "avoid",
-                "about",
-                "use_reading",
-                "allow_strong_language",
-            ),
+            *("model", "genres", "top", "threshold", "min_length", "max_length", "skip", "include"),
+            *("spoiler_guard", "allow_strong_language", "mood", "about", "avoid", "use_reading"),
         ),
     ),
     "link": (LinkOptions, ("remap",)),
@@ -62,4 +54,4 @@ def restore_options(stored: StoredOptions, find: Callable[[StoredFile], Path]) -
         values = {_FIELDS.get(name, name): getattr(stored, name) for name in names}
         values = {k: find(v) if isinstance(v, StoredFile) else v for k, v in values.items()}
         groups[group] = kind(**{name: v for name, v in values.items() if v is not None})
-    return {"slot_s": CutOptions(duration_s=stored.duration).duration_s, **groups}
+    return {"slot_s": stored.duration, **groups}
