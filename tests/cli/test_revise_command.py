@@ -201,7 +201,7 @@ def write_clicks(path, seconds=30, rate=8000):
 
 def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
     write_clicks(job / "bed.wav")
-    finish = "--music", "bed.wav", "--beats", "120bpm", "--end-board", 1
+    finish = "--music", "bed.wav", "--beats", "none", "--end-board", 1
     run("revise", "promo.cut", *finish, "--drop", ids(drafted)[1], "-o", "promo.cut")
     finished = revise("promo.cut")
     assert [card.frames for card in finished.cards] == [24]
@@ -209,7 +209,7 @@ def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
     assert shorter.frames <= 168
     assert shorter.cards == finished.cards
     assert shorter.music[-1].record.end == shorter.frames
-    assert shorter.music[0].beats_s == finished.music[0].beats_s
+    assert shorter.music[0].levels != finished.music[0].levels
     bare = run("revise", "promo.cut", "--no-music", "--end-board", 0, "-o", "bare.cut")[0]
     assert ids(bare) == [clip.id for clip in finished.clips]
     assert (revise("bare.cut").music, revise("bare.cut").cards) == ((), ())

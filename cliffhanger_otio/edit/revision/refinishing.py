@@ -46,6 +46,6 @@ def _music_of(cut: Cut) -> dict[str, Any]:
 
 def _tune_of(music: Music) -> Tune:
     """With the beats that the cut has. Those that were listened for are in the cache."""
-    heard = listen_to(music.path)
+    heard = listen_to(music.path, None if music.beats_s else ())
     is_same = tuple(heard.pulse.beats_s.tolist()) == music.beats_s
     return heard if is_same else listen_to(music.path, music.beats_s)

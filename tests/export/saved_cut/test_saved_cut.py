@@ -156,7 +156,7 @@ def test_a_master_too_large_to_hash_is_known_after_a_copy_and_not_after_a_patch(
     content = bytearray(bytes(range(251)) * 80_000)
     (master := tmp_path / "master.mxf").write_bytes(content)
     stored = identity.describe(master, tmp_path)
-    assert stored.identity == "samples:PIN"
+    assert stored.identity == "samples:00034d96394987c6199a2649a2aa8735"
     os.utime(copy := Path(shutil.copy(master, tmp_path / "copy.mxf")), (1, 1))
     assert identity.is_same_file(stored, copy)
     second = len(content) // 3600
