@@ -11,7 +11,7 @@ from .rushes import Rushes
 
 def new_faults(before: Cut, cut: Cut, rushes_of: Callable[[Clip], Rushes]) -> Iterator[Note]:
     """Jumps, and frames that show twice, which `before` did not have."""
-    known = {(earlier.id, later.id) for earlier, later in pairwise(before.clips)}
+    known = {(a.id, b.id) for a, b in pairwise(before.clips) if has_picture(a.source)}
     for earlier, later in pairwise(cut.clips):
         is_new = (earlier.id, later.id) not in known
         if is_new and has_picture(earlier.source) and has_picture(later.source):
