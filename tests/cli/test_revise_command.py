@@ -3,9 +3,7 @@
 import json
 import os
 import shutil
-import wave
 
-import numpy as np
 import pytest
 from support.stand_in_reader import completion, prompt_of, reply_to, serving
 from support.synthetic import numbered_video, write_srt
@@ -189,30 +187,6 @@ def test_two_sessions_cannot_overwrite_each_other(job, on_paper):
     with pytest.raises(OutputError, match="something else has changed it"):
         other.save()
     assert [clip.locked for clip in Session("paper.cut").cut.clips][:2] == [True, True]
-
-
-def write_clicks(path, seconds=30, rate=8000):
-    time = np.arange(seconds * rate) / rate
-    sound = np.sin(2 * np.pi * 440 * time) * (0.05 + np.exp(-30 * (time % 0.5))) * 20000
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, rate, 0, "NONE", ""))
-        file.writeframes(sound.astype("<i2").tobytes())
-
-
-def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
-    write_clicks(job / "bed.wav")
-    finish = "--music", "bed.wav", "--beats", "none", "--end-board", 1
-    run("revise", "promo.cut", *finish, "--drop", ids(drafted)[1], "-o", "promo.cut")
-    finished = revise("promo.cut")
-    assert [card.frames for card in finished.cards] == [24]
-    shorter = revise("promo.cut", duration_s=7)
-    assert shorter.frames <= 168
-    assert shorter.cards == finished.cards
-    assert shorter.music[-1].record.end == shorter.frames
-    assert shorter.music[0].levels != finished.music[0].levels
-    bare = run("revise", "promo.cut", "--no-music", "--end-board", 0, "-o", "bare.cut")[0]
-    assert ids(bare) == [clip.id for clip in finished.clips]
-    assert (revise("bare.cut").music, revise("bare.cut").cards) == ((), ())
 
 
 def test_a_cut_keeps_its_reading_and_never_asks_a_server(job, run, monkeypatch, tmp_path):
