@@ -19,6 +19,9 @@ from ..ranking import Ranking
 from .order import Quote
 from .wording import asks, is_unfinished, need_of_context
 
+LONGEST_BITE_S = 6
+"""Few in a real preview run on for longer."""
+
 _LONGEST_GAP_S, _LONGEST_PLANNED_GAP_S = 1.2, 2.0
 _LONGEST_REPLY_S = 3
 _NEEDS_THE_QUESTION = 0.7
@@ -141,10 +144,11 @@ def gather_bites(contenders: Sequence[Contender], slot_s: float) -> Iterator[Bit
         if earlier.kept != later.kept or not _can_run_on(*pair):
             return False
         hull = max(bite.span.end, later.span.end) - min(bite.span.start, earlier.span.start)
-        is_short = to_seconds(hull, bite.episode.rate) <= longest_s
+        hull_s = to_seconds(hull, bite.episode.rate)
         is_spoken = all(each.text for each in pair)
-        is_wanted = {earlier, later} <= sure or _belong_together(*pair, bite.lead is earlier)
-        return earlier.kept or (is_short and is_spoken and is_wanted)
+        are_both_good = {earlier, later} <= sure and hull_s <= LONGEST_BITE_S
+        is_wanted = are_both_good or _belong_together(*pair, bite.lead is earlier)
+        return earlier.kept or (hull_s <= longest_s and is_spoken and is_wanted)
 
     for seed in sorted(contenders, key=lambda c: (not c.kept, alone[c].planned is None)):
         if seed in free:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..candidates.edges import FLASH_S
 from ..candidates.scenes import scenes_of
 from ..candidates.talk import talk_of
 from ..ranking import Ranking
-from .looks import ALIKE, Look, jumps, shot_at
+from .looks import ALIKE, Look, edge_shot_s, jumps, shot_at
 from .timing import Slot
 
 _USUAL_S, _LONGEST_S = 1.6, 2.4
@@ -27,8 +28,10 @@ _LONG_HOLD_S = 3.5
 """A shot that holds the end of a line for this long is worth cutting away from."""
 _CLIPS_FOR_A_CUTAWAY = 3
 _REACTION_WITHIN_S = 30
-_STRONG_SHOTS = 8
+_STRONG_SHOTS, _NEARLY_AS_STRONG = 8, 0.9
 _FOR_A_REACTION, _FOR_A_CUT, _FOR_A_BEAT = 1.0, 0.5, 1.0
+
+Approved = Collection[tuple[Ranking, Span]] | None
 
 
 class Cutaway(NamedTuple):
@@ -42,29 +45,31 @@ def choose_covers(
     clips: Sequence[Contender],
     offered: Sequence[Contender],
     slot: Slot,
-    approved: Collection[tuple[Ranking, Span]] | None = None,
+    approved: Approved = None,
 ) -> dict[int, Cutaway]:
     """By the places of the clips. Pictures come from in and around what is `offered`.
 
-    A cut-down takes only the `approved` pictures of the longer version, but to mend a fault.
+    A cut-down takes only the `approved` pictures of the longer version, but to hide a jump.
     """
-    covering = _Covering(clips, offered, slot)
+    covering = _Covering(clips, offered, slot, approved)
     for place in range(len(clips) - 1):
-        if _jumps_after(place, clips, covering.covers) and not covering.cover(place, at_end=True):
-            covering.cover(place + 1, at_end=False)
-    for place, clip in enumerate(clips):
-        for at_end in (True, False):
-            if 0 < _edge_shot_s(clip, at_end=at_end) < FLASH_S and not covering.runs_on(
-                place, at_end
-            ):
-                covering.cover(place, at_end=at_end)
+        for end in ((place, True), (place + 1, False)):
+            if _jumps_after(place, clips, covering.covers):
+                covering.cover(*end, is_needed=True)
+    shown_s = {
+        (place, at_end): edge_shot_s(clip.ranking.episode, clip.span, at_end=at_end)
+        for place, clip in enumerate(clips)
+        for at_end in (True, False)
+    }
+    for end, seconds in shown_s.items():
+        if 0 < seconds < FLASH_S:
+            covering.cover(*end)
     # The last line is left on its speaker.
-    holds_s = {n: _edge_shot_s(clip, at_end=True) for n, clip in enumerate(clips[:-1])}
-    for place in sorted(holds_s, key=lambda n: -holds_s[n]):
+    for place in sorted(range(len(clips) - 1), key=lambda n: -shown_s[n, True]):
         is_sparing = len(covering.covers) < round(len(clips) / _CLIPS_FOR_A_CUTAWAY)
         is_apart = covering.covers.keys().isdisjoint((place - 1, place + 1))
-        if holds_s[place] >= _LONG_HOLD_S and is_sparing and is_apart:
-            covering.cover(place, at_end=True, among=approved)
+        if shown_s[place, True] >= _LONG_HOLD_S and is_sparing and is_apart:
+            covering.cover(place, at_end=True)
     return covering.covers
 
 
@@ -86,58 +91,39 @@ def _seen(clip: Contender, cover: Cutaway | None, *, at_end: bool) -> Span:
     return cover.picture if cover and cover.under[at_end] == clip.span[at_end] else clip.span
 
 
-def _edge_shot_s(clip: Contender, *, at_end: bool) -> float:
-    """How long its first or last shot is on screen."""
-    episode, span = clip.ranking.episode, clip.span
-    if episode.footage is None:
-        return 0
-    shot = shot_at(episode.footage, span.end - 1 if at_end else span.start)
-    return to_seconds(shot.overlap(span), episode.rate)
-
-
 class _Covering:
     def __init__(
-        self, clips: Sequence[Contender], offered: Sequence[Contender], slot: Slot
+        self,
+        clips: Sequence[Contender],
+        offered: Sequence[Contender],
+        slot: Slot,
+        approved: Approved,
     ) -> None:
         self.covers: dict[int, Cutaway] = {}
         self._clips, self._slot, self._beats = clips, slot, set(slot.beats)
         self._records = list(accumulate((c.length_at(slot.rate) for c in clips), initial=0))
         self._shown = [Look.of(c.ranking.episode, np.arange(*c.span)) for c in clips]
-        self._offered = offered
+        self._offered, self._approved = offered, approved
         self._silences: dict[Ranking, list[Span]] = {}
 
-    def runs_on(self, place: int, at_end: bool) -> bool:
-        """Whether the clip on that side carries on with the very next frame."""
-        pair = (
-            self._clips[place : place + 2] if at_end else self._clips[max(0, place - 1) : place + 1]
-        )
-        return pair[0].ranking is pair[-1].ranking and pair[0].span.end == pair[-1].span.start
-
-    def cover(
-        self, place: int, *, at_end: bool, among: Collection[tuple[Ranking, Span]] | None = None
-    ) -> bool:
+    def cover(self, place: int, at_end: bool, *, is_needed: bool = False) -> None:
         """Cover one end of a spoken clip, if any picture will do."""
         clip = self._clips[place]
         episode = clip.ranking.episode
         if place in self.covers or not clip.segment.text or episode.footage is None:
-            return False
+            return
         unders = self._unders(place, episode.footage, at_end)
-        for silence in self._pictures(clip, episode.footage):
-            if among is not None and not any(
-                r is clip.ranking and s.overlap(silence) for r, s in among
-            ):
-                continue
+        for silence in self._pictures(clip, episode.footage, is_needed):
             under = next((span for span in unders if span.frames <= silence.frames), None)
             if under is None:
                 continue
             start = silence.start + (silence.frames - under.frames) // 2
             picture = Span(start, start + under.frames)
             look = Look.of(episode, np.arange(*picture))
-            if self._is_fresh(look, place, under, at_end):
+            if self._is_fresh(look, place, at_end):
                 self.covers[place] = Cutaway(picture, under)
                 self._shown.append(look)
-                return True
-        return False
+                return
 
     def _unders(self, place: int, footage: Footage, at_end: bool) -> list[Span]:
         """The frames that a cover could hide and leave no flash, the best first."""
@@ -158,27 +144,32 @@ class _Covering:
                 )
         return sorted(merits, key=lambda under: -merits[under])
 
-    def _pictures(self, clip: Contender, footage: Footage) -> list[Span]:
-        """Faces from its own scene, and then the strongest wordless shots."""
+    def _pictures(self, clip: Contender, footage: Footage, is_needed: bool) -> list[Span]:
+        """Faces from its own scene, and then wordless shots as strong as the cut's own clips."""
         ranking, episode = clip.ranking, clip.ranking.episode
         own = [each for each in self._offered if each.ranking is ranking]
         if ranking not in self._silences:
             self._silences[ranking] = list(_silences(ranking, own, footage))
-        strong = [each.span for each in own if not each.segment.text][:_STRONG_SHOTS]
+        silences = self._silences[ranking]
+        if self._approved is not None and not is_needed:
+            spans = [span for other, span in self._approved if other is ranking]
+            silences = [silence for silence in silences if any(map(silence.overlap, spans))]
+        least = 0 if is_needed else _NEARLY_AS_STRONG * median(each.merit for each in self._clips)
+        strong = [each.span for each in own if not each.segment.text and each.merit >= least]
         scenes, merits = scenes_of(episode), {}
-        for silence in self._silences[ranking]:
+        for silence in silences:
             away_s = to_seconds(abs(sum(silence) - sum(clip.span)) / 2, episode.rate)
             is_near = (
                 scenes[silence.start] == scenes[clip.span.start] and away_s < _REACTION_WITHIN_S
             )
             reaction = _shows_a_person(footage, silence) if is_near else 0
-            if reaction > 0.5 or any(map(silence.overlap, strong)):
+            if reaction > 0.5 or any(map(silence.overlap, strong[:_STRONG_SHOTS])):
                 merits[silence] = _FOR_A_REACTION * reaction + ranking.curve[silence.slice].mean()
         return sorted(merits, key=lambda silence: -merits[silence])
 
-    def _is_fresh(self, look: Look, place: int, under: Span, at_end: bool) -> bool:
-        """It repeats no picture, and is unlike those that it cuts with."""
-        beside = [Look.of(look.episode, [under.start - 1 if at_end else under.end])]
+    def _is_fresh(self, look: Look, place: int, at_end: bool) -> bool:
+        """It repeats no picture, and is unlike its clip and the one that it cuts with."""
+        beside = [self._shown[place]]
         if 0 <= (other := place + (1 if at_end else -1)) < len(self._clips):
             start, end = _seen(self._clips[other], self.covers.get(other), at_end=not at_end)
             beside.append(

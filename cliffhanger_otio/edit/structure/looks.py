@@ -6,7 +6,7 @@ import numpy as np
 
 from ...analysis.episode import Episode, Footage
 from ...core.spans import Floats, Ints
-from ...core.timecode import Span
+from ...core.timecode import Span, to_seconds
 
 ALIKE = 0.9
 """The likeness from which two pictures seem to come from one camera, set up once."""
@@ -38,6 +38,14 @@ class Look(NamedTuple):
 
 def shot_at(footage: Footage, frame: int) -> Span:
     return footage.shot_spans[int(footage.shot_of_frame[frame])]
+
+
+def edge_shot_s(episode: Episode, span: Span, *, at_end: bool) -> float:
+    """How long a span's first or last shot is on screen. On paper, 0."""
+    if episode.footage is None:
+        return 0
+    shot = shot_at(episode.footage, span.end - 1 if at_end else span.start)
+    return to_seconds(shot.overlap(span), episode.rate)
 
 
 def jumps(earlier: tuple[Episode, Span], later: tuple[Episode, Span]) -> bool:

@@ -15,7 +15,7 @@ from .wording import is_unfinished, need_of_context
 
 # Claims and costs are in seconds of a front-runner, which is a bite good enough to be in the slot.
 _CLAIM_OF_BUTTON, _CLAIM_OF_EPISODE, _CLAIM_OF_HOOK, _CLAIM_OF_STORYLINE = 100.0, 25.0, 15.0, 2.5
-_COST_OF_EFFECT_FIRST = 8.0
+_COST_OF_EFFECT_FIRST, _COST_OF_PICTURE_OUT_OF_TURN = 8.0, 1.5
 _MOST_WORTH, _FOR_THE_PLAN = 2.0, 2.0
 _SHARE_OF_A_SIDE_STORY, _SHARE_OF_A_PICTURE, _SHARE_OF_A_SHOT_AGAIN = 0.8, 0.7, 0.1
 _SHARE_OF_A_FRAGMENT = 0.85
@@ -64,6 +64,13 @@ def outline(bites: Sequence[Bite], slot_s: float, order: Order, *, ends_for_s: f
         is_effect_first = (hook and bite.leads_to(hook)) or (button and button.leads_to(bite))
         if is_effect_first and bite.planned is None and bite not in ends:
             claims[bite] -= _COST_OF_EFFECT_FIRST
+        if (
+            hook
+            and button
+            and not button.text
+            and not hook.position <= bite.position <= button.position
+        ):
+            claims[bite] -= _COST_OF_PICTURE_OUT_OF_TURN * (bite not in ends)
         if not bite.text and button and button.text:
             worths[bite] *= _SHARE_OF_A_PICTURE
         elif bite.text and bite.planned is None and bite not in in_main:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .bites import Bite
+from .looks import edge_shot_s
 from .order import closing_odds
 from .wording import asks, is_unfinished, need_of_context
 
@@ -23,7 +24,8 @@ _ENDS_WELL = {
 }
 _OPENS_WELL = {"set-up": 1.0, "reveal": 0.5, "accusation": 0.5, "question": 0.3, "comeback": -2.0}
 _AGAINST_UNFINISHED, _AGAINST_CONTEXT = 2.0, 2.0
-_FOR_AN_EARLY_HOOK, _FOR_A_LATE_PICTURE = 1.5, 3.0
+_FOR_AN_EARLY_HOOK, _FOR_A_LATE_PICTURE = 1.5, 5.0
+_FOR_EACH_SECOND_HELD, _HELD_S = 1.0, 2
 _AGAINST_LOSING_A_CAUSE = 2.0
 _FOR_EACH_SECOND_OVER, _SNAPPY_S = -0.3, 5
 
@@ -53,6 +55,7 @@ def _as_button(bite: Bite, worth: float) -> float:
         _as_either(bite, worth)
         + _FOR_THE_PLAN * bool(last and last[-1] in bite.lines)
         + max(_ENDS_WELL.get(bite.kind, 0), _ENDS_WELL["question"] * asks(bite.text))
+        + _FOR_EACH_SECOND_HELD * min(_HELD_S, edge_shot_s(bite.episode, bite.span, at_end=True))
         - _AGAINST_CONTEXT / 2 * need_of_context(bite.text)
     )
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.timecode import Span, frames_at, to_frames, to_seconds
 from ..assembly.slot import Berth, fill, kept_apart, takes_of
 from ..candidates.edges import Leeway
-from .bites import Bite
+from .bites import LONGEST_BITE_S, Bite
 from .looks import ALIKE, Look, jumps, shot_at
 from .outline import Outline, front_runners
 from .wording import need_of_context
@@ -27,8 +27,8 @@ _COST_OF_A_POOR_OPENING, _COST_OF_A_LONG_LULL = 3.0, 1.5
 _COSTS_OF_A_BITE = (0.4, 1.2, 2.5)
 """Tried in turn, until the bites are as few as a real preview's."""
 _SLOT_FOR_A_BITE_S = 30 / 7
-_LONGEST_BITE_S, _SHARE_BEYOND = 6, 0.5
-_COST_OF_HALF_AN_EXCHANGE = 5.0
+_SHARE_BEYOND_LONGEST = 0.5
+_COST_OF_HALF_AN_EXCHANGE = 10.0
 _WAYS, _WAYS_WITH_BEATS = [(True, 1), (False, 1)], [(True, 1), (True, 4), (False, 4), (False, 16)]
 """Tried in turn: whether clips keep to their own shots, and how much a beat counts."""
 _HOLD_ON_BUTTON_S = 0.3
@@ -112,8 +112,7 @@ def _within_its_shots(bite: Bite) -> Leeway:
     if footage is None:
         return leeway
     first, last = shot_at(footage, bite.span.start), shot_at(footage, bite.span.end - 1)
-    starts, ends = leeway.starts[leeway.starts < first.end], leeway.ends[leeway.ends > last.start]
-    return replace(leeway, starts=starts, ends=ends).within(Span(first.start, last.end))
+    return leeway.within(Span(first.start, last.end))
 
 
 class _Clashes:
@@ -177,7 +176,7 @@ def _berth(
 ) -> Berth:
     def worth(seconds: float) -> float:
         wanted_s = min(seconds, aim_s)
-        earning_s = wanted_s - (1 - _SHARE_BEYOND) * max(0, wanted_s - _LONGEST_BITE_S)
+        earning_s = wanted_s - (1 - _SHARE_BEYOND_LONGEST) * max(0, wanted_s - LONGEST_BITE_S)
         lingering = _COST_OF_LINGERING * (seconds - wanted_s)
         hurrying = 0 if bite.text else _COST_OF_HURRYING * (aim_s - wanted_s)
         return plan.claims[bite] + plan.worths[bite] * earning_s - lingering - hurrying

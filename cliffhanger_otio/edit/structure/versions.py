@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...core.timecode import Span
 from ..assembly.selection import Contender
 from ..options import Order
 from .bites import Bite, gather_bites
@@ -15,6 +16,10 @@ _FEWEST_OF_AN_EPISODE = 4
 
 def promos(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
     """`slots` come longest first, and so do the promos."""
+    return list(map(_run_together, _nested(contenders, slots, order)))
+
+
+def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
     longest_s, shortest_s = slots[0].seconds, slots[-1].seconds
     bites = _considered(contenders, longest_s)
     whole = outline(bites, longest_s, order, ends_for_s=longest_s)
@@ -30,6 +35,20 @@ def promos(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order)
     for slot in reversed(slots[:-1]):
         upward.insert(0, timed(whole, slot, required=upward[0]))
     return upward if _all_faults(upward, whole, slots) < faults_downward else downward
+
+
+def _run_together(spans: Spans) -> Spans:
+    """Bites that came to meet inside one shot are one clip."""
+    joined: Spans = {}
+    for bite, span in spans.items():
+        footage = bite.episode.footage
+        if joined and footage and span.start not in footage.shots and not bite.lead.kept:
+            earlier, (start, end) = next(reversed(joined.items()))
+            if earlier.ranking is bite.ranking and end == span.start and not earlier.lead.kept:
+                del joined[earlier]
+                bite, span = Bite(earlier.parts + bite.parts), Span(start, span.end)
+        joined[bite] = span
+    return joined
 
 
 def _all_faults(versions: Sequence[Spans], plan: Outline, slots: Sequence[Slot]) -> list[int]:
