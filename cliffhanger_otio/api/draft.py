@@ -72,7 +72,7 @@ def draft_versions(
 ) -> list[Cut]:
     """A promo for each duration, in the order given, each shorter one a cut-down of the longer.
 
-    `{duration}` in a name stands for its length. With no durations, it is `draft`.
+    `{duration}` in a name stands for its length. They take the place of `cut.duration_s`.
     """
     versions = _versions(cut or CutOptions(), durations)
     link, finish = link or LinkOptions(), finish or FinishOptions()

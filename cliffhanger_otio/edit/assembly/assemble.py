@@ -104,6 +104,9 @@ class _Assembly:
         covers: dict[int, Cutaway],
         used: Iterable[Contender],
     ) -> Cut:
+        # A master may end a few frames before the proxy that was analysed.
+        ends = [self._sources[each.episode_number].frames for each in chosen]
+        covers = {place: c for place, c in covers.items() if c.under.end <= ends[place]}
         clips = [
             replace(
                 self._clip(each),

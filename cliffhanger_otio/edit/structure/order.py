@@ -56,16 +56,17 @@ class Quote(NamedTuple):
         return max(0, cue.start_s - self.end_s if step > 0 else self.start_s - cue.end_s)
 
 
-def promo_order(quotes: Sequence[Quote], weights: Weights | None = None) -> list[int]:
-    """The places of the quotes, in playing order."""
-    closing = int(closing_odds(quotes, weights).argmax())
-    return sorted(range(len(quotes)), key=lambda n: (n == closing, quotes[n].position))
+def promo_order(
+    quotes: Sequence[Quote], weights: Weights | None = None, leanings: Values | float = 0
+) -> list[int]:
+    """The places of the quotes, in playing order.
 
-
-def closing_odds(quotes: Sequence[Quote], weights: Weights | None = None) -> Values:
-    """The logarithm of each one's odds of ending a preview that holds them all, plus a constant."""
+    `leanings` are added to the logarithm of each one's odds of closing.
+    """
     weights = weights or _built_in()
-    return np.asarray(sum(weights[name] * values for name, values in signs(quotes).items()))
+    odds = sum(weights[name] * values for name, values in signs(quotes).items())
+    closing = int(np.argmax(odds + leanings))
+    return sorted(range(len(quotes)), key=lambda n: (n == closing, quotes[n].position))
 
 
 def signs(quotes: Sequence[Quote]) -> dict[str, Values]:

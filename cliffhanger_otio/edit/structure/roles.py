@@ -6,7 +6,7 @@ import numpy as np
 
 from .bites import Bite
 from .looks import edge_shot_s
-from .order import closing_odds
+from .order import promo_order
 from .wording import asks, is_unfinished, need_of_context
 
 Worths = Mapping[Bite, float]
@@ -32,11 +32,11 @@ _FOR_EACH_SECOND_OVER, _SNAPPY_S = -0.3, 5
 
 def choose_button(bites: Sequence[Bite], worths: Worths) -> Bite:
     """As real previews close, and on an open question, a threat or a laugh where there is one."""
+    leanings = np.array([_as_button(bite, worths[bite]) for bite in bites])
     if all(bite.lines for bite in bites):
-        odds = closing_odds([bite.quote for bite in bites])
-    else:
-        odds = _FOR_A_LATE_PICTURE * np.array([bite.position for bite in bites])
-    return bites[int(np.argmax(odds + [_as_button(bite, worths[bite]) for bite in bites]))]
+        return bites[promo_order([bite.quote for bite in bites], leanings=leanings)[-1]]
+    lateness = np.array([bite.position for bite in bites])
+    return bites[int(np.argmax(leanings + _FOR_A_LATE_PICTURE * lateness))]
 
 
 def choose_hook(bites: Sequence[Bite], worths: Worths) -> Bite:
