@@ -51,6 +51,9 @@ class Conformed:
         for old, new in zip(paper.clips, clips, strict=True):
             if new is not old:
                 notes += [conformed_note(old, new), *warnings_of(new, old, is_asked_for=False)]
+                if not self._is_allowed(new):
+                    message = f"The picture of {new.id} is damaged, or shows what was ruled out."
+                    notes.append(Note(message, True))
         used = {clip.id for clip in clips}
         spare = {c.id: c for c in self._those_in_the_picture(paper.runners_up) if c.id not in used}
         cut = Cut(
@@ -78,4 +81,8 @@ class Conformed:
         )
 
     def _those_in_the_picture(self, clips: Iterable[Clip]) -> tuple[Clip, ...]:
-        return tuple(filter(None, map(self._clip, clips)))
+        return tuple(filter(self._is_allowed, filter(None, map(self._clip, clips))))
+
+    def _is_allowed(self, clip: Clip) -> bool:
+        rushes = next(each for each in self.episodes if each.origin.source == clip.source)
+        return bool(rushes.ranking.allowed[clip.span.slice].all())

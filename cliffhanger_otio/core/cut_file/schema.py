@@ -6,7 +6,7 @@ A pair of frames is a start and an exclusive end. Media count from 1.
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 FORMAT = 1
 
@@ -23,7 +23,7 @@ Ratio = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,9}/[1-9][0-9]{0,9}\Z")]
 Location = Annotated[str, Meta(pattern=r"^[^\x00]{1,4096}\Z")]
 
 
-class Stored(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Stored(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
@@ -200,4 +200,4 @@ class StoredCut(Stored, kw_only=True):
     marked: tuple[StoredClip, ...] = ()
     marked_runners_up: tuple[StoredClip, ...] = ()
     media: Annotated[tuple[StoredMedia, ...], Meta(min_length=1, max_length=1000)]
-    options: StoredOptions = StoredOptions()
+    options: StoredOptions = field(default_factory=StoredOptions)

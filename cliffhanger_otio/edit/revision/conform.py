@@ -21,8 +21,8 @@ class Conformer:
 
     def __init__(self, paper: Episode, filmed: Episode) -> None:
         self._paper, self._filmed = paper, filmed
-        texts = ([cue.text for cue in episode.cues] for episode in (paper, filmed))
-        blocks = SequenceMatcher(None, *texts, autojunk=False).get_matching_blocks()
+        before, after = ([cue.text for cue in episode.cues] for episode in (paper, filmed))
+        blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
         self._cues = {old + n: new + n for old, new, size in blocks for n in range(size)}
         self._kept = sorted(self._cues)
         if not self._cues:

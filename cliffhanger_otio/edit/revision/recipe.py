@@ -29,8 +29,8 @@ class KeptReading(NamedTuple):
 
     @classmethod
     def of(cls, ranking: Ranking) -> "KeptReading | None":
-        cues = ranking.episode.cues
-        return ranking.reading and cls(Excerpt(cues, ()).code, ranking.reading, len(cues))
+        cues, reading = ranking.episode.cues, ranking.reading
+        return cls(Excerpt(cues, ()).code, reading, len(cues)) if reading else None
 
 
 @dataclass(frozen=True, kw_only=True)

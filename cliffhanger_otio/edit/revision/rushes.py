@@ -18,6 +18,7 @@ from ..held_cues import cues_starting_in, quotable_cues
 from ..ids import _line_id as line_id
 from ..ids import clip_id, place_of
 from ..ranking import Ranking
+from ..usable.material import intact_frames
 from .notes import Note
 from .recipe import Origin
 
@@ -104,10 +105,14 @@ class Rushes:
 
     def check_allowed(self, span: Span, said: str) -> None:
         if (barred := np.flatnonzero(~self.ranking.allowed[span.slice])).size:
-            where = self.origin.source.clock.timecode(span.start + int(barred[0]))
+            frame = span.start + int(barred[0])
+            is_intact = intact_frames(self.episode)[frame]
+            cause = (
+                "the draft ruled that out with --skip or --avoid" if is_intact else "it is damaged"
+            )
             raise InputError(
-                f"{said}: {self.episode.path.name} is damaged at {where}, or the draft ruled that "
-                "out with --skip or --avoid. Keep clear of it, or draft again."
+                f"{said}: this takes in {self.origin.source.clock.timecode(frame)} of "
+                f"{self.episode.path.name}, and {cause}. Keep clear of it, or draft again."
             )
 
     def leeway(self, clip: Clip, dropped: Iterable[Span]) -> Leeway | None:
