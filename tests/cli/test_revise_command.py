@@ -8,7 +8,17 @@ import pytest
 from support.stand_in_reader import completion, prompt_of, reply_to, serving
 from support.synthetic import numbered_video, write_srt
 
-from cliffhanger_otio import InputError, OutputError, Session, revise
+from cliffhanger_otio import (
+    AnalysisOptions,
+    InputError,
+    LinkOptions,
+    OutputError,
+    Session,
+    Span,
+    revise,
+)
+from cliffhanger_otio.core.spans import to_mask
+from cliffhanger_otio.picks.season import label_season
 
 SAID = (
     *("Who let you in here?", "The bus comes at ten past eight.", "I will kill you for this."),
@@ -168,6 +178,9 @@ def test_an_approved_cut_gives_its_picks(job, drafted, run, cli):
     picks = [(m["start_frame"], m["end_frame"]) for m in _matches(run, "ep01.mp4")]
     played = [(clip["start_frame"], clip["end_frame"]) for clip in cut["clips"]]
     assert [pick for pick in picks if pick in played] == played
+    [learnt] = label_season(job, AnalysisOptions())
+    assert "ep01.promo.cut" in learnt.origin
+    assert learnt.picked.sum() == to_mask(map(Span._make, picks), 960).sum()
     with (job / "ep01.mp4").open("ab") as file:
         file.write(b"\0\0\0\x08free")
     assert "ep01.mp4 has changed" in cli("label", "ep01.mp4", "ep01.promo.cut").err
@@ -187,6 +200,17 @@ def test_two_sessions_cannot_overwrite_each_other(job, on_paper):
     with pytest.raises(OutputError, match="something else has changed it"):
         other.save()
     assert [clip.locked for clip in Session("paper.cut").cut.clips][:2] == [True, True]
+
+
+def test_a_master_and_its_path_are_kept_and_can_be_changed(job, video, run):
+    shutil.copy(video, job)
+    (masters := job / "masters").mkdir()
+    shutil.copy(video, masters)
+    run("draft", "ep01.mp4", "--duration", 8, "--remap", f"{job}=/here", "-o", "promo.cut")
+    run("revise", "promo.cut", "--master", masters, "-o", "promo.cut")
+    assert {source.link for source in revise("promo.cut").sources} == {"/here/masters/ep01.mp4"}
+    moved = revise("promo.cut", link=LinkOptions(remap=f"{masters}=/there"), duration_s=6)
+    assert {source.link for source in moved.sources} == {"/there/ep01.mp4"}
 
 
 def test_a_cut_keeps_its_reading_and_never_asks_a_server(job, run, monkeypatch, tmp_path):

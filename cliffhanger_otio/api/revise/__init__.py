@@ -1,11 +1,11 @@
 """Revising a saved cut."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from re import sub
 
 from ...core.cut_file import SUFFIX, is_cut_file
 from ...core.errors import InputError
@@ -95,6 +95,7 @@ def _keeper(saved: Path, targets: Sequence[Path]) -> list[Path]:
     """The next free one of promo-v2.cut, promo-v3.cut..., if the outputs would lose the changes."""
     if not targets or any(map(is_cut_file, targets)):
         return []
-    stem = sub(r"-v[0-9]+$", "", saved.stem)
-    names = (saved.with_name(f"{stem}-v{number}{SUFFIX}") for number in count(2))
+    versioned = re.fullmatch(r"(.*(?<![^\W_])[vV])([0-9]{1,6})", saved.stem)
+    stem, number = (versioned[1], int(versioned[2])) if versioned else (f"{saved.stem}-v", 1)
+    names = (saved.with_name(f"{stem}{later}{SUFFIX}") for later in count(number + 1))
     return [next(path for path in names if not path.exists())]

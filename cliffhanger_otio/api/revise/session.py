@@ -7,8 +7,9 @@ from pathlib import Path
 from ... import export
 from ...analysis.episode import AnalysisOptions
 from ...core.cut_file import is_cut_file
+from ...core.cut_file.text import MAX_BYTES
 from ...core.errors import InputError, OutputError
-from ...core.files import PathLike, absolute, check_output, checksum
+from ...core.files import PathLike, absolute, check_input, check_output, checksum
 from ...core.progress import log
 from ...edit.cut import Curves, Cut, has_picture
 from ...edit.finishing import FinishOptions
@@ -44,8 +45,9 @@ class Session(Reviser):
         if is_video(self.path) or is_subtitle(self.path):
             raise InputError(f"{self.path}: this is an episode. First `draft` it to a .cut.")
         check_places(self._media)
+        check_input(self.path, max_bytes=MAX_BYTES)
+        self._on_disk, self._named_files = checksum(self.path), tuple[Path, ...]()
         cut, recipe = restore(self.path, self._media, with_music=with_music)
-        self._on_disk = checksum(self.path)
         options: AnalysisOptions = replace(recipe.options, device=device)
         super().__init__(cut, replace(recipe, options=options), rank_origins)
 
@@ -56,6 +58,7 @@ class Session(Reviser):
     def finish(self, options: FinishOptions) -> None:
         """Add or replace the music or the board. Follow it with `fit`."""
         self.refinish(refinishing(self.cut, options, self.recipe.link))
+        self._named_files = self.finishing.files
 
     def relink(self, link: LinkOptions) -> None:
         """Point the timeline at another master, path or reel name."""
@@ -127,7 +130,7 @@ class Session(Reviser):
         """With `as_conformed`, the cut need not yet have its pictures."""
         sources = [s for s in self.cut.sources if has_picture(s) or not as_conformed]
         protected = [*self.recipe.identities, *self._media, *(s.path for s in self.cut.sources)]
-        protected += [music.path for music in self.cut.music]
+        protected += [*self._named_files, *(music.path for music in self.cut.music)]
         protected += [card.still for card in self.cut.cards if card.still]
         for origin in self.recipe.origins:
             beside = [*companions(origin.path), *videos_of(origin.path)]

@@ -180,7 +180,7 @@ class Reviser:
     def alternatives(self, name: str, count: int = _ALTERNATIVES) -> list[Clip]:
         """Good clips of its kind and about its length, which are unused and safe. Best first."""
         clip, offers = self.clip(name), []
-        barred = (*self.cut.clips, *self.recipe.dropped)
+        barred = (*self.cut.clips, *self._covers, *self.recipe.dropped)
         said = {other.text for other in barred if other.text}
         rate = self.cut.format.rate
         for rushes, ruled_out in zip(self.episodes, self._dropped_in_draft(), strict=True):
@@ -228,6 +228,10 @@ class Reviser:
         place = place_of(plain, self.episodes[fitting[0]].episode)
         assert place
         return fitting[0], place
+
+    @property
+    def _covers(self) -> list[Clip]:
+        return [cover.picture for clip in self.cut.clips for cover in clip.covers]
 
     def _dropped_in_draft(self) -> list[list[Span]]:
         rankings = [each.ranking for each in self.episodes]
@@ -355,11 +359,8 @@ class Reviser:
     def _fitted(
         self, how: Callable[..., list[Clip]], clips: Sequence[Clip], room: int
     ) -> list[Clip]:
-        dropped = self.recipe.dropped
-        leeways = [
-            self.rushes_of(clip).leeway(clip, [d.span for d in dropped if d.source == clip.source])
-            for clip in clips
-        ]
+        barred = (*self.recipe.dropped, *self._covers)
+        leeways = [self.rushes_of(clip).leeway(clip, _spans(barred, clip.source)) for clip in clips]
         shape = self.cut.format
         beats = self.finishing.beats(room + self.finishing.board_frames(shape), shape)
         return how(clips, leeways, room, shape.rate, beats)

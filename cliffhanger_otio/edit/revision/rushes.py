@@ -115,13 +115,11 @@ class Rushes:
                 f"{self.episode.path.name}, and {cause}. Keep clear of it, or draft again."
             )
 
-    def leeway(self, clip: Clip, dropped: Iterable[Span]) -> Leeway | None:
-        """Where its edges may go without meeting what is guarded, ruled out or dropped."""
+    def leeway(self, clip: Clip, taken: Iterable[Span]) -> Leeway | None:
+        """Where its edges may go without meeting what is guarded, ruled out or `taken`."""
         if clip.locked or not (leeway := self._leeway(clip)):
             return None
-        barred = (
-            self.ranking.guarded | ~self.ranking.allowed | to_mask(dropped, self.episode.frames)
-        )
+        barred = self.ranking.guarded | ~self.ranking.allowed | to_mask(taken, self.episode.frames)
         before = np.flatnonzero(barred[: clip.span.start]).max(initial=-1)
         after = np.flatnonzero(barred[clip.span.end :]).min(initial=self.episode.frames)
         end = min(clip.span.end + int(after), self.origin.source.frames)

@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from support.rankings import cut_of, ranked
 
 from cliffhanger_otio import InputError, Span
+from cliffhanger_otio.edit.cut import Clip, Cover
 from cliffhanger_otio.edit.held_cues import cues_starting_in
 from cliffhanger_otio.edit.revision.changes import Change, apply
 from cliffhanger_otio.edit.revision.recipe import Origin, Recipe
 from cliffhanger_otio.edit.revision.reviser import Reviser
 from cliffhanger_otio.edit.revision.rushes import Rushes
+from cliffhanger_otio.edit.revision.trimming import trimmed
 
 RATES = [(Fraction(25),), (Fraction(30000, 1001),), (Fraction(24000, 1001), Fraction(25))]
 
@@ -86,8 +88,9 @@ def test_any_run_of_changes_leaves_the_other_clips_alone(rates, data):
         assert [replace(c, role=None) for c in reviser.cut.clips if c.id in ids] == others
         assert len(reviser.cut.clips) - len(before[0].clips) in (-1, 0, 1)
 
-        changed = reviser.cut.clips
+        unfitted, changed = reviser.cut, reviser.cut.clips
         said = " ".join(note.text for note in reviser.fit())
+        assert reviser.faults_since(unfitted) == []
         assert [clip.id for clip in reviser.cut.clips] == [clip.id for clip in changed]
         if excess := reviser.excess_frames:
             assert reviser.cut.clips == changed
@@ -127,6 +130,30 @@ def test_a_small_trim_is_made_up_by_other_edges_and_stays_as_typed():
     assert (reviser.cut.frames, reviser.cut.clips[1].span) == (750, wanted)
     assert notes
     assert all(note.text.startswith("To fit the slot") for note in notes)
+
+
+@given(st.integers(-30, 60), st.integers(-60, 30))
+def test_a_cover_stays_over_the_same_frames_through_a_trim(head, tail):
+    source = opened().cut.clips[0].source
+    cover = Cover(Clip(source=source, span=Span(900, 950)), 40)
+    clip = Clip(source=source, span=Span(100, 230), covers=(cover,))
+    new = trimmed(clip, Span(100 + head, 230 + tail))
+    left = new.span.overlap(Span(140, 190))
+    assert [picture.span.frames for picture, _ in new.covers] == [left] * (left >= 12)
+    for picture, offset in new.covers:
+        assert picture.span.start - (new.span.start + offset) == 900 - 140
+
+
+def test_a_cover_is_dropped_by_its_id_and_a_repeat_is_said():
+    reviser = opened()
+    first, *rest = reviser.cut.clips
+    picture = Clip(source=first.source, span=Span(1300, 1320), id="F1300ab")
+    covered = replace(first, covers=(Cover(picture, 0),))
+    reviser.cut = before = replace(reviser.cut, clips=(covered, *rest))
+    reviser.add_range(Span(1305, 1310))
+    assert "show some of the same frames" in reviser.faults_since(before)[-1].text
+    reviser.drop("F1300ab")
+    assert reviser.clip(first.id) == replace(first, covers=())
 
 
 def test_a_longer_slot_adds_no_clip():
