@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import wave
 
+import numpy as np
 import pytest
 from support.stand_in_reader import completion, prompt_of, reply_to, serving
 from support.synthetic import numbered_video, write_srt
@@ -206,7 +208,8 @@ def test_a_master_and_its_path_are_kept_and_can_be_changed(job, video, run):
     shutil.copy(video, job)
     (masters := job / "masters").mkdir()
     shutil.copy(video, masters)
-    run("draft", "ep01.mp4", "--duration", 8, "--remap", f"{job}=/here", "-o", "promo.cut")
+    outputs = "-o", "promo.cut", "-o", "a.edl"
+    run("draft", "ep01.mp4", "--duration", 8, "--remap", f"{job}=/here", *outputs)
     run("revise", "promo.cut", "--master", masters, "-o", "promo.cut")
     assert {source.link for source in revise("promo.cut").sources} == {"/here/masters/ep01.mp4"}
     moved = revise("promo.cut", link=LinkOptions(remap=f"{masters}=/there"), duration_s=6)
@@ -230,3 +233,28 @@ def test_a_cut_keeps_its_reading_and_never_asks_a_server(job, run, monkeypatch, 
     saved = (job / "sent.cut").read_text(encoding="utf-8")
     assert "sk-secret" not in saved
     assert "127.0.0.1" not in saved
+
+
+def write_clicks(path, seconds=30, rate=8000):
+    time = np.arange(seconds * rate) / rate
+    sound = np.sin(2 * np.pi * 440 * time) * (0.05 + np.exp(-30 * (time % 0.5))) * 20000
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(sound.astype("<i2").tobytes())
+
+
+@pytest.mark.filterwarnings("default:AudioStream")
+def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
+    write_clicks(job / "bed.wav")
+    finish = "--music", "bed.wav", "--beats", "none", "--end-board", 1
+    run("revise", "promo.cut", *finish, "--drop", ids(drafted)[1], "-o", "promo.cut")
+    finished = revise("promo.cut")
+    assert [card.frames for card in finished.cards] == [24]
+    shorter = revise("promo.cut", duration_s=7)
+    assert shorter.frames <= 168
+    assert shorter.cards == finished.cards
+    assert shorter.music[-1].record.end == shorter.frames
+    assert shorter.music[0].levels != finished.music[0].levels
+    bare = run("revise", "promo.cut", "--no-music", "--end-board", 0, "-o", "bare.cut")[0]
+    assert ids(bare) == [clip.id for clip in finished.clips]
+    assert (revise("bare.cut").music, revise("bare.cut").cards) == ((), ())
