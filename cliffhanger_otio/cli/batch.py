@@ -9,8 +9,10 @@ from rich.table import Column, Table
 
 from ..core.errors import InputError
 from ..edit.options import CutOptions, LinkOptions, RankOptions
+from ..edit.options.finishing import FinishOptions
 from .common import PATH, analysis_options, force_option, json_option, plain, print_json, results
 from .options.cut import cut_options
+from .options.finishing import finish_options
 from .options.link import link_options
 from .options.ranking import rank_options
 
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     default=["otio"],
     show_default=True,
     metavar="EXTENSION",
-    help="otio, xml, fcpxml, edl, csv, mp4 or html. May be repeated.",
+    help="otio, xml, fcpxml, edl, csv, txt, cut, mp4 or html. May be repeated.",
 )
 @click.option(
     "--jobs",
@@ -40,7 +42,15 @@ if TYPE_CHECKING:
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @json_option
 @force_option
-@cut_options(without=("keep", "drop"))
+@click.option(
+    "--duration",
+    "durations",
+    multiple=True,
+    metavar="LENGTH",
+    help="Cut promos exactly this long. Repeat it for versions, such as ep01-30 and ep01-15.",
+)
+@cut_options(without=("duration_s", "keep", "drop"))
+@finish_options()
 @rank_options()
 @link_options(without=("reel",))
 @analysis_options(without=("subtitles",))
@@ -53,7 +63,9 @@ def command(
     scheduler: str | None,
     as_json: bool,
     force: bool,
+    durations: tuple[str, ...],
     cut: CutOptions,
+    finish: FinishOptions,
     ranking: RankOptions,
     link: LinkOptions,
     options: "AnalysisOptions",
@@ -67,7 +79,9 @@ def command(
         formats=formats,
         jobs=jobs,
         scheduler=scheduler,
+        durations=durations,
         cut=cut,
+        finish=finish,
         ranking=ranking,
         link=link,
         options=options,

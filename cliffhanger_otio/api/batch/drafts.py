@@ -1,31 +1,39 @@
 """Drafting each episode of a season, and knowing which of them an earlier run has done."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ... import export
+from ...analysis.analyse import open_input
 from ...core.cache import digest, file_identity
+from ...core.cut_file import is_cut_file
 from ...core.errors import CliffhangerError
 from ...core.progress import log
-from ...edit.assembly.assemble import assemble
+from ...edit.assembly.assemble import assemble, assemble_versions
 from ...edit.candidates.segment import Segment
 from ...edit.cut import Clip, Cut
+from ...edit.finishing import Finishing
 from ...edit.links.linking import linked_source
-from ...edit.options import CutOptions, LinkOptions
+from ...edit.options import CutOptions
 from ...edit.ranking import Ranking
+from ...edit.revision.recipe import Recipe
 from ...inserts.neighbours import FARTHEST, outward
 from ...media.folders.companions import subtitle_offers
 from ...media.folders.names import is_video
+from ...media.source import Source
 from ...scoring.reader.saved import reply_beside
+from ..outputs import write_outputs
 from ..rank import Ranker
 from .ledger import Ledger
 from .scored import Scored, ScoredEpisodes
 from .season import Outcome
+from .settings import Settings
 
 SUMMARY, BEST = "summary", "season-best"
 
@@ -48,31 +56,45 @@ class Draft(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class EpisodePlan:
     episode: Path
-    outputs: tuple[Path, ...]
+    versions: tuple[tuple[Path, ...], ...]
+    """The outputs of each duration."""
     unasked: tuple[Path, ...]
     """Where the formats would be that this run does not write."""
     state: str
     """Changes whenever the episode or its subtitles may have, and is quick to take."""
 
+    @property
+    def outputs(self) -> tuple[Path, ...]:
+        return tuple(chain.from_iterable(self.versions))
 
-def plan_episodes(episodes: Sequence[Path], output: Path, suffixes: Sequence[str]) -> list[Plan]:
-    videos = filter(is_video, episodes)
-    names = Counter([SUMMARY, BEST, *(video.stem.casefold() for video in videos)])
-    plans = []
+
+def plan_episodes(
+    episodes: Sequence[Path], output: Path, suffixes: Sequence[str], versions: Sequence[CutOptions]
+) -> list[EpisodePlan]:
+    tags = [_tag(version, versions) for version in versions]
+    stems = [(video.stem + tag).casefold() for video in filter(is_video, episodes) for tag in tags]
+    names, plans = Counter([SUMMARY, BEST, *stems]), []
     for episode in episodes:
-        name = episode.stem if names[episode.stem.casefold()] == 1 else episode.name
-        paths = {s: output / f"{name}{s}" for s in export.SUFFIXES if is_video(episode)}
-        outputs = tuple(paths.pop(suffix) for suffix in suffixes if is_video(episode))
+        is_unique = all(names[(episode.stem + tag).casefold()] == 1 for tag in tags)
+        name = episode.stem if is_unique else episode.name
+        titles = [name + tag for tag in tags if is_video(episode)]
+        outputs = tuple(tuple(output / (title + s) for s in suffixes) for title in titles)
+        unasked = [output / (t + s) for t in titles for s in export.SUFFIXES if s not in suffixes]
         offered = (offer.place for offer in subtitle_offers(episode))
         files = [
             episode,
             *filter(None, [reply_beside(episode)]),
             *(place for place in offered if isinstance(place, Path)),
         ]
-        plans.append(Plan(episode, outputs, tuple(paths.values()), digest(*map(_state, files))))
+        plans.append(EpisodePlan(episode, outputs, tuple(unasked), digest(*map(_state, files))))
     return plans
+
+
+def _tag(version: CutOptions, versions: Sequence[CutOptions]) -> str:
+    """What follows an episode's name, where it has several versions."""
+    return f"-{version.duration.label}" if version.duration and versions[1:] else ""
 
 
 def _state(path: Path) -> tuple[object, ...]:
@@ -90,10 +112,10 @@ class SeasonDrafts:
     Episodes go by their place in `plans`.
     """
 
-    plans: Sequence[Plan]
+    plans: Sequence[EpisodePlan]
     ranker: Ranker
-    cut: CutOptions
-    link: LinkOptions
+    settings: Settings
+    finishing: Finishing
     settings_key: str
     ledger: Ledger
     done: dict[int, Draft] = field(default_factory=dict)
@@ -159,11 +181,13 @@ class SeasonDrafts:
         if episode.source is None:
             draft, linked_state = Draft(_outcome(ranking, ranking.segments)), None
         else:
-            source = linked_source(episode.source, self.link)
+            source = linked_source(episode.source, self.settings.link)
             linked_state = _state(source.path)
-            cut = assemble(episode.path.stem, [ranking], [source], self.cut)
-            key = digest(self.settings_key, episode.key, cut)
-            draft = self._write(plan, Draft(_outcome(ranking, cut.moments), key, source.path), cut)
+            cuts = self._cuts(ranking, source)
+            key = digest(self.settings_key, episode.key, cuts)
+            longest = max(cuts, key=lambda cut: cut.frames)
+            draft = Draft(_outcome(ranking, longest.moments), key, source.path)
+            draft = self._write(plan, draft, cuts, partial(self._recipe, ranking, source))
         if not draft.outcome.error and len(neighbours) == len(consulted):
             reach = list(map(len, sides))
             self.ledger.remember(
@@ -176,12 +200,44 @@ class SeasonDrafts:
             )
         return draft
 
-    def _write(self, plan: Plan, draft: Draft, cut: Cut) -> Draft:
+    def _cuts(self, ranking: Ranking, source: Source) -> list[Cut]:
+        name, versions, cut = ranking.episode.path.stem, self.settings.versions, self.settings.cut
+        if names := {v.duration: name + _tag(v, versions) for v in versions if v.duration}:
+            return assemble_versions(names, [ranking], [source], cut, self.finishing)
+        return [assemble(name, [ranking], [source], cut, self.finishing)]
+
+    def _recipe(self, ranking: Ranking, source: Source, version: CutOptions) -> Recipe:
+        return Recipe.of(
+            [open_input(ranking.episode.path, self.settings.options)],
+            [source],
+            rankings=[ranking],
+            slot_s=version.duration.seconds_at(source.rate) if version.duration else None,
+            cut=version,
+            ranking=self.settings.ranking,
+            link=self.settings.link,
+        )
+
+    def _write(
+        self,
+        plan: EpisodePlan,
+        draft: Draft,
+        cuts: Sequence[Cut],
+        recipe_of: Callable[[CutOptions], Recipe],
+    ) -> Draft:
         """Each format that can be written is."""
+
+        def write(cut: Cut, version: CutOptions, path: Path) -> None:
+            if is_cut_file(path):
+                write_outputs(cut, [path], recipe_of(version))
+            else:
+                export.write(cut, path)
+
+        versions = zip(cuts, self.settings.versions, plan.versions, strict=True)
+        writers = {path: partial(write, cut, v) for cut, v, paths in versions for path in paths}
         errors = {}
-        for path in plan.outputs:
+        for path, writer in writers.items():
             try:
-                self.ledger.write(path, draft.key_of(path.suffix), partial(export.write, cut))
+                self.ledger.write(path, draft.key_of(path.suffix), writer)
             except CliffhangerError as error:
                 log.warning("%s", error)
                 errors[path] = str(error)

@@ -12,7 +12,8 @@ from ...core.errors import OutputError
 from ...core.progress import log
 
 _VERSION = 1
-_STAGED = "staged-"
+_STAGED = ".cliffhanger-staged-"
+"""A staged file lies beside its output, as a saved cut holds paths from its own folder."""
 _TO_REPLACE = "Close it in other programs, and check its permissions."
 
 
@@ -30,9 +31,8 @@ class Ledger:
         """Delete what a killed run left unfinished."""
         for folder in (self._records.parent, self._records, self._episodes):
             files.remove_abandoned(folder)
-        for staged in self._records.glob(f"{_STAGED}*"):
-            is_a_record = staged.suffix == ".json" and self._read(staged)
-            if self._record_of(Path(staged.name.removeprefix(_STAGED))) and not is_a_record:
+        for staged in self._records.parent.glob(f"{_STAGED}*"):
+            if self._record_of(Path(staged.name.removeprefix(_STAGED))):
                 with suppress(OSError):
                     staged.unlink()
 
@@ -63,7 +63,7 @@ class Ledger:
         if self.holds(output, key) and not self._force:
             return
         self.check(output)
-        staged = self._records / f"{_STAGED}{output.name}"
+        staged = output.with_name(_STAGED + output.name)
         with files.naming_failures(output, "replaced", _TO_REPLACE):
             ours = [files.checksum(output)] if self._is_ours(output) else []
             self._record(output, checksums=ours)

@@ -1,29 +1,32 @@
 """Drafting a whole folder of episodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 from ... import export
-from ...analysis.analyse import check_options_apply, open_input
+from ...analysis.analyse import check_options_apply, open_input, probe_with
 from ...analysis.episode import AnalysisOptions
-from ...core.cache import digest, file_identity
 from ...core.errors import CliffhangerError, InputError
 from ...core.files import PathLike, absolute, make_folder
 from ...core.progress import log, task
+from ...edit.assembly.assemble import slot_frames
+from ...edit.cut import Format
+from ...edit.finishing import Finishing, FinishOptions, check_finish
 from ...edit.links.linking import check_remap, start_link
 from ...edit.options import CutOptions, LinkOptions, RankOptions
 from ...media.folders.companions import companions, find_episodes, passed_over
 from ...media.folders.names import is_video
 from ..checking import check_cut, check_link, checked_ranking
+from ..draft import _versions as versions_of
 from ..rank import Ranker
 from .drafts import BEST, SeasonDrafts, plan_episodes
 from .ledger import Ledger
 from .reports import write_best, write_summaries
 from .scored import ScoredEpisodes
 from .season import PassedOver, Season
+from .settings import Settings
 from .workers import Workers, cluster_workers, local_workers
 
 _USUAL_FORMAT = "otio"
@@ -36,36 +39,49 @@ def batch(
     formats: Sequence[str] = (_USUAL_FORMAT,),
     jobs: int | None = None,
     scheduler: str | None = None,
+    durations: Iterable[float | str] = (),
     cut: CutOptions | None = None,
     ranking: RankOptions | None = None,
     link: LinkOptions | None = None,
+    finish: FinishOptions | None = None,
     options: AnalysisOptions | None = None,
     force: bool = False,
 ) -> Season:
     """Write a timeline for each episode in a folder, a summary, and the season's best moments.
 
     What fails is reported in the result. Running again does only what is missing or has changed.
+    Several `durations` give each episode a version of each length.
     """
-    cut, link, options = cut or CutOptions(), link or LinkOptions(), options or AnalysisOptions()
-    ranking = _with_full_paths(ranking or RankOptions())
+    link, options = link or LinkOptions(), options or AnalysisOptions()
+    settings = Settings(
+        versions=tuple(versions_of(cut or CutOptions(), durations)),
+        ranking=_with_full_paths(ranking or RankOptions()),
+        link=link,
+        finish=finish or FinishOptions(),
+        options=options,
+    )
     folder, output = absolute(folder), absolute(output)
     workers = _workers(jobs, scheduler)
     suffixes = _suffixes(formats, folder, output)
-    episodes = find_episodes(folder, language=options.language)
-    _check_options(folder, episodes, suffixes, cut, ranking, link, options)
-    unused = _passed_over(folder, episodes, options.language)
-    ranking = _checked_against_files(episodes, ranking, link, options)
-    ranker = Ranker(ranking, options)
+    found = find_episodes(folder, language=options.language)
+    episodes = _other_than(found, settings.finish.linked_files)
+    _check_options(folder, episodes, suffixes, settings)
+    unused = _passed_over(folder, found, options.language)
+    ranking = _checked_against_files(episodes, settings)
+    settings, ranker = replace(settings, ranking=ranking), Ranker(ranking, options)
+    finishing = Finishing.prepare(settings.finish, link)
+    _check_board(finishing, episodes, settings)
 
     make_folder(output)
-    ledger = Ledger(output, inputs=[*episodes, *ranker.files], force=force)
+    files = [*ranker.files, *finishing.files]
+    ledger = Ledger(output, inputs=[*episodes, *files], force=force)
     ledger.tidy()
     drafts = SeasonDrafts(
-        plans=plan_episodes(episodes, output, suffixes),
+        plans=plan_episodes(episodes, output, suffixes, settings.versions),
         ranker=ranker,
-        cut=cut,
-        link=link,
-        settings_key=digest(_settings_key(cut, ranking, link, options), ranker.readings.server),
+        settings=settings,
+        finishing=finishing,
+        settings_key=settings.key(files, ranker.readings.server),
         ledger=ledger,
     )
     _draft_what_is_left(drafts, workers, ranking, options)
@@ -102,15 +118,16 @@ def _suffixes(formats: Sequence[str], folder: Path, output: Path) -> list[str]:
     return suffixes
 
 
+def _other_than(episodes: Sequence[Path], linked: Sequence[Path]) -> list[Path]:
+    """An end board or music that lies among the episodes is none of them."""
+    others = {path.resolve() for path in linked}
+    return [episode for episode in episodes if episode.resolve() not in others]
+
+
 def _check_options(
-    folder: Path,
-    episodes: Sequence[Path],
-    suffixes: Sequence[str],
-    cut: CutOptions,
-    ranking: RankOptions,
-    link: LinkOptions,
-    options: AnalysisOptions,
+    folder: Path, episodes: Sequence[Path], suffixes: Sequence[str], settings: Settings
 ) -> None:
+    cut, ranking, link, options = settings.cut, settings.ranking, settings.link, settings.options
     if not episodes:
         raise InputError(f"{folder}: holds no episodes. Name a folder with videos directly in it.")
     if options.subtitles or link.reel or (link.master and not absolute(link.master).is_dir()):
@@ -120,7 +137,7 @@ def _check_options(
     for_video = {
         "--format": not {f".{_USUAL_FORMAT}"}.issuperset(suffixes),
         "--duration": cut.duration_s,
-        "--order": cut.order != CutOptions.order,
+        "--order": cut.order not in (None, "story"),
         "--layout": cut.layout != CutOptions.layout,
         "--handles": cut.handles_s is not None,
         "--runners-up": cut.runners_up is not None,
@@ -128,6 +145,7 @@ def _check_options(
         "--remap": link.remap,
         "--mood": ranking.mood,
         "--genres": ranking.genres,
+        **dict.fromkeys(settings.finish.given, True),
     }
     given = [name for name, is_given in for_video.items() if is_given]
     if given and not any(map(is_video, episodes)):
@@ -138,12 +156,25 @@ def _check_options(
     check_options_apply(episodes, options)
     check_cut(cut, ranking, suffixes)
     check_link(link, suffixes)
+    check_finish(settings.finish, cut, suffixes)
 
 
-def _checked_against_files(
-    episodes: Sequence[Path], ranking: RankOptions, link: LinkOptions, options: AnalysisOptions
-) -> RankOptions:
+def _check_board(finishing: Finishing, episodes: Sequence[Path], settings: Settings) -> None:
+    """At the rate of the first video that opens. Any at another rate is checked in its turn."""
+    for episode in filter(is_video, episodes if finishing.board else ()):
+        try:
+            shape = Format.of(probe_with(episode, settings.options))
+        except InputError:
+            continue
+        finishing.board_frames(shape)
+        for duration in filter(None, (version.duration for version in settings.versions)):
+            finishing.room(slot_frames(duration, shape), shape)
+        return
+
+
+def _checked_against_files(episodes: Sequence[Path], settings: Settings) -> RankOptions:
     """Refuse ranges and paths that fit no episode. A bad file is left to fail in its turn."""
+    ranking, link, options = settings.ranking, settings.link, settings.options
     if not (ranking.skip or ranking.include or link.remap):
         return ranking
     inputs, linked, errors = [], [], []
@@ -156,7 +187,7 @@ def _checked_against_files(
             errors.append(error)
     if not inputs:
         raise errors[0]
-    check_remap(link, linked)
+    check_remap(link, linked, settings.finish.linked_files)
     return checked_ranking(ranking, inputs, linked)
 
 
@@ -168,25 +199,6 @@ def _passed_over(
         PassedOver(source=path, reason=reason, episode=owners.get(path))
         for path, reason in passed_over(folder, episodes, language).items()
     )
-
-
-def _settings_key(
-    cut: CutOptions, ranking: RankOptions, link: LinkOptions, options: AnalysisOptions
-) -> str:
-    """Models count by their content, and repeated options in any order."""
-    settings = vars(cut) | vars(ranking) | vars(link) | vars(options)
-    del settings["device"], settings["master_clocks"]
-    settings["master"] = link.master and str(absolute(link.master))
-    for name in ("model", "genres"):
-        settings[name] = settings[name] and file_identity(settings[name])
-    return digest(version("cliffhanger-otio"), {k: _plain(v) for k, v in settings.items()})
-
-
-def _plain(value: object) -> object:
-    """The same for settings that mean the same, such as 30 and 30.0."""
-    if isinstance(value, list | tuple):
-        return sorted(set(map(str, value)))
-    return float(value) if isinstance(value, int) else value
 
 
 def _draft_what_is_left(

@@ -12,7 +12,7 @@ from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.timecode import Clock, to_seconds
 from ..cut import Cut, Format, Music
-from ..links.linking import remapped
+from ..links.linking import remapped, warn_if_not_remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions
 from .bed import Bed, lay
@@ -40,6 +40,8 @@ class Finishing:
         link = link or LinkOptions()
         board = open_board(options, link) if options.has_board else None
         music = None if options.music is None else absolute(options.music)
+        for path in options.linked_files:
+            warn_if_not_remapped(path, link)
         named = (music, options.beats, options.end_board_file)
         return cls(
             board=board,

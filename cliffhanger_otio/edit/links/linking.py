@@ -1,7 +1,7 @@
 """Pointing a timeline at the master, under the path and reel name that the NLE will see."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
@@ -9,8 +9,7 @@ from ...core.errors import InputError
 from ...core.files import absolute
 from ...core.progress import log
 from ...core.timecode import rate_name, to_frames
-from ...media.folders.companions import find_episodes
-from ...media.folders.names import is_video
+from ...media.folders.companions import videos_named
 from ...media.probe import probe
 from ...media.source import Source
 from ..options import LinkOptions
@@ -41,20 +40,28 @@ def start_link(probed: Source, options: LinkOptions) -> Source:
 
 def complete_link(linked: Source, analysed: Source, options: LinkOptions) -> Source:
     """Add what analysis found: the exact length, and where the dialogue is."""
-    if options.remap and not linked.remapped_path:
-        log.warning("%s: no --remap rule covers this path, so it is written as it is.", linked.path)
+    warn_if_not_remapped(linked.path, options)
     if linked.path == analysed.path:
         return replace(analysed, reel=linked.reel, remapped_path=linked.remapped_path)
     _check_master(linked, analysed)
     return with_dialogue_of(analysed, linked)
 
 
-def check_remap(options: LinkOptions, linked: Sequence[Source]) -> None:
-    if options.remap and linked and not any(source.remapped_path for source in linked):
+def check_remap(
+    options: LinkOptions, linked: Sequence[Source], others: Iterable[Path] = ()
+) -> None:
+    """`others` are the further files that the timeline points to, such as its music."""
+    is_used = any(s.remapped_path for s in linked) or any(remapped(p, options) for p in others)
+    if options.remap and linked and not is_used:
         raise InputError(
             f"{linked[0].path}: no --remap rule covers this path. "
             "Start a rule with a folder that holds the file."
         )
+
+
+def warn_if_not_remapped(path: Path, options: LinkOptions) -> None:
+    if options.remap and not remapped(path, options):
+        log.warning("%s: no --remap rule covers this path, so it is written as it is.", path)
 
 
 def _check_master(master: Source, proxy: Source) -> None:
@@ -69,8 +76,7 @@ def _check_master(master: Source, proxy: Source) -> None:
 
 def _find_master(proxy: Path, folder: Path) -> Path:
     name = _PROXY_SUFFIX.sub("", proxy.stem)
-    videos = filter(is_video, find_episodes(folder, quiet=True))
-    found = [path for path in videos if path.stem.casefold() == name.casefold() and path != proxy]
+    found = [path for path in videos_named(folder, name) if path != proxy]
     if len(found) != 1:
         fault = "several videos" if found else "no video"
         raise InputError(f"{folder}: holds {fault} named {name}. Give --master the file itself.")

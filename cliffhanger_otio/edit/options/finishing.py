@@ -1,9 +1,10 @@
 """What an editor can ask to have added to a cut."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.files import PathLike
+from ...core.files import PathLike, absolute
 from .checks import check_range
 
 LONGEST_BOARD_S = 600
@@ -34,6 +35,11 @@ class FinishOptions:
     @property
     def has_board(self) -> bool:
         return self.end_board is not None or self.end_board_file is not None
+
+    @property
+    def linked_files(self) -> list[Path]:
+        """Those that a timeline points to."""
+        return [absolute(path) for path in (self.music, self.end_board_file) if path]
 
     @property
     def given(self) -> dict[str, object]:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ...core.errors import InputError
@@ -62,6 +62,11 @@ def companions(episode: Path) -> list[Path]:
     return list(_listing(episode.parent).companions(episode))
 
 
+def videos_named(folder: Path, stem: str) -> list[Path]:
+    """Its episodes that have this name, in any case and with any extension."""
+    return _listing(folder).videos_by_stem.get(stem.casefold(), [])
+
+
 def subtitle_offers(episode: Path) -> list[SubtitleOffer]:
     """The subtitle files that may hold an episode's dialogue, itself included if it is one."""
     return _listing(episode.parent).subtitle_offers(episode)
@@ -116,6 +121,13 @@ class _Listing:
                     named.setdefault(name, []).append(path)
                     if name in owners:
                         break
+        return named
+
+    @cached_property
+    def videos_by_stem(self) -> dict[str, list[Path]]:
+        named = defaultdict(list)
+        for video in self.videos:
+            named[video.stem.casefold()].append(video)
         return named
 
     def companions(self, episode: Path) -> dict[Path, int]:
