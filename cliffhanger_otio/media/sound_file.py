@@ -29,16 +29,15 @@ class SoundFile:
 
 def probe_sound(path: Path) -> SoundFile:
     with open_sound(path) as container:
-        tracks = (s for s in container.streams.audio if s.codec_context)
-        stream = next((s for s in tracks if s.channels and s.sample_rate), None)
-        if stream is None:
+        stream = next((s for s in container.streams.audio if s.codec_context), None)
+        if not (stream and stream.codec_context.channels and stream.codec_context.sample_rate):
             raise InputError(f"{path}: holds no sound that can be decoded. Export it as WAV.")
         _check_length(path, (container.duration or 0) / av.time_base)
         return SoundFile(
             path=path,
             stream_index=stream.index,
-            channels=stream.channels,
-            sample_rate=stream.sample_rate,
+            channels=stream.codec_context.channels,
+            sample_rate=stream.codec_context.sample_rate,
             first_sample_s=(stream.start_time or 0) * (as_fraction(stream.time_base) or Fraction()),
         )
 

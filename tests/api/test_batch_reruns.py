@@ -186,7 +186,7 @@ def test_a_locked_output_stops_no_other(cli, season, out, monkeypatch, method):
     assert summary["episodes"][0]["outputs"] == [str(out / "ep1.xml")]
     assert len(summary["errors"]) == 2
     assert all(f"{path}: cannot be replaced (Access is denied)" in result.err for path in locked)
-    assert not list(out.rglob("staged-*"))
+    assert not list(out.rglob("*staged-*"))
     assert cli(*command, "--runners-up", 1).code == 0
     assert rewritten(out, before) >= {"ep1.edl", "season-best.edl"}
     assert [row["status"] for row in rows(out)] == ["drafted", "drafted"]

@@ -71,8 +71,12 @@ def test_the_next_batch_removes_only_what_a_killed_one_left(cli, tmp_path):
     )
     subprocess.run([sys.executable, "-c", killed, out], check=True)
     records = out / ".cliffhanger"
-    ours = [records / "staged-ep7.mp4", *records.glob("*.partial")]
-    theirs = [out / ".ep07.mxf.partial", records / ".a.partial", records / "staged-notes.txt"]
+    ours = [out / ".cliffhanger-staged-ep7.mp4", *out.glob("*.partial")]
+    theirs = [
+        out / ".ep07.mxf.partial",
+        records / ".a.partial",
+        out / ".cliffhanger-staged-notes.txt",
+    ]
     for path in theirs:
         path.write_text("Someone's.")
     assert [path.exists() for path in ours] == [True, True]

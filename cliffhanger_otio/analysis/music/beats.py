@@ -18,7 +18,7 @@ _TEMPI_BPM = np.geomspace(55, 200, 4000)
 _USUAL_BPM, _USUAL_OCTAVES = 115, 0.8
 _METRES = ((1 / 2, 1, 2, 4, 8), (1 / 2, 1, 3, 6, 12), (1 / 3, 1, 2, 4, 8))
 """The periods that recur, in beats: in four, in three, and swung."""
-_LEAST_RECURRENCE = 0.25
+_LEAST_RECURRENCE, _LEAST_SHARE_AT_BEAT = 0.25, 0.5
 _LEAST_ONSET_DB = 0.7
 """Under this, what recurs is a throb, such as that of two close notes."""
 _FEWEST_BEATS = 6
@@ -71,7 +71,10 @@ def _tempo(onsets: Floats) -> tuple[float, float]:
     recurs = correlate(accents, accents)[len(accents) - 1 :]
     recurs /= max(recurs[0], 1e-9)
     lags = np.multiply.outer(_METRES, 60 / _TEMPI_BPM / STEP_S)
-    recurrence = np.interp(lags, np.arange(len(recurs)), recurs, right=0).mean(axis=1).max(axis=0)
+    at_lags = np.interp(lags, np.arange(len(recurs)), recurs, right=0)
+    at_beat = at_lags[0, _METRES[0].index(1)]
+    # Bars alone would also vouch for three beats in the time of two.
+    recurrence = np.minimum(at_lags.mean(axis=1).max(axis=0), at_beat / _LEAST_SHARE_AT_BEAT)
     prior = np.exp(-0.5 * (np.log2(_TEMPI_BPM / _USUAL_BPM) / _USUAL_OCTAVES) ** 2)
     best = np.argmax(recurrence * prior)
     return float(_TEMPI_BPM[best]), float(recurrence[best])

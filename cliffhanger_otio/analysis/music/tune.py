@@ -1,6 +1,6 @@
 """All that is known of a piece of music. It is listened to once, and then cached."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from ...media.sound_file import SoundFile, probe_sound, read_chunks
 from .given_beats import GivenBeats
 from .pulse import NO_PULSE, Pulse
 
-_VERSION = 2
+_VERSION = 4
 _AUDIBLE_UNDER_PEAK_DB = 45
 
 
@@ -27,9 +27,9 @@ class Tune:
     end_s: float
     """Where it can be heard, without any silence before and after."""
     peak_db: float
-    loudness: Floats
+    loudness: Floats = field(repr=False)
     """Momentary, in LUFS, at each step of `media.loudness`."""
-    pulse: Pulse
+    pulse: Pulse = field(repr=False)
 
     @property
     def length_s(self) -> float:
@@ -43,6 +43,9 @@ class Tune:
 def listen_to(path: Path, given: GivenBeats = None) -> Tune:
     file, identity = probe_sound(path), cache.file_identity(path)
 
+    def key(beats: GivenBeats) -> str:
+        return cache.digest(_VERSION, identity, beats)
+
     def measure() -> cache.Arrays:
         with task(f"Listening to {path.name}"):
             level, pulse = _level(file), NO_PULSE
@@ -51,9 +54,11 @@ def listen_to(path: Path, given: GivenBeats = None) -> Tune:
 
                 pulse = find_pulse(file, given, *level["audible_s"])
         cache.check_unchanged(path, identity)
-        return {**level, **pulse._asdict()}
+        arrays = {**level, **pulse._asdict()}
+        cache.store("music", key(tuple(pulse.beats_s.tolist())), arrays)  # As a cut will ask.
+        return arrays
 
-    found = cache.cached("music", cache.digest(_VERSION, identity, given), measure)
+    found = cache.cached("music", key(given), measure)
     start_s, end_s = found["audible_s"].tolist()
     return Tune(
         file=file,

@@ -8,16 +8,19 @@ from PIL import Image, UnidentifiedImageError
 from ...analysis.sound.dialogue_tracks import with_dialogue
 from ...core.errors import InputError
 from ...core.files import absolute, check_input
-from ...core.timecode import Clock, Span, frames_at, nominal
-from ...media.container import MAX_PIXELS
+from ...core.timecode import Clock, Span, frames_at
+from ...media.container import MAX_PIXELS, open_media
 from ...media.probe import probe
 from ...media.source import Source
 from ..cut import Card, Clip, Format
 from ..links.linking import remapped
 from ..options import LinkOptions
-from ..options.finishing import LONGEST_BOARD_S, FinishOptions
+from ..options.durations import Duration
+from ..options.finishing import FinishOptions
 
 _PLACEHOLDER_NAME = "End board"
+_SHORTEST_S, _LONGEST_S = 0.5, 60
+_REMEDY = f"Give {_SHORTEST_S} to {_LONGEST_S} seconds, or a timecode at the cut's rate."
 _STILL_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "TGA", "PSD", "WEBP", "GIF")
 
 
@@ -26,12 +29,14 @@ class Board:
     name: str
     length: float | str | None
     still: Path | None = None
+    remapped_still: str | None = None
     video: Source | None = None
 
     def card(self, shape: Format) -> Card:
         """Raises InputError for a length that does not suit this rate, or the clip."""
         if self.video is None:
-            return Card(name=self.name, frames=self._frames(shape), still=self.still)
+            frames, link = self._frames(shape), self.remapped_still
+            return Card(name=self.name, frames=frames, still=self.still, remapped_path=link)
         video = self.video
         has = frames_at(video.frames, video.rate, shape.rate)
         frames = has if self.length is None else self._frames(shape)
@@ -44,17 +49,15 @@ class Board:
         return Card(name=self.name, frames=frames, clip=Clip(source=video, span=span))
 
     def _frames(self, shape: Format) -> int:
-        clock = _clock(shape)
-        try:
-            is_text = isinstance(self.length, str)
-            frames = clock.position(str(self.length)) if is_text else clock.frames_in(self.length)
-        except ValueError as error:
-            raise InputError(f"--end-board: {error}. Give its seconds, such as 3.") from error
-        if not 0 < frames <= LONGEST_BOARD_S * nominal(shape.rate):
-            raise InputError(
-                f"--end-board is {self.length}. Give from one frame to {LONGEST_BOARD_S} seconds."
-            )
-        return frames
+        length_s = self.length or 0
+        if isinstance(length_s, str):
+            try:
+                length_s = Duration.of(length_s).seconds_at(shape.rate)
+            except InputError as error:
+                raise InputError(f"--end-board is {self.length}. {_REMEDY}") from error
+        if not _SHORTEST_S <= length_s <= _LONGEST_S:
+            raise InputError(f"--end-board is {self.length}. {_REMEDY}")
+        return _clock(shape).frames_in(length_s)
 
 
 def open_board(options: FinishOptions, link: LinkOptions) -> Board:
@@ -64,11 +67,21 @@ def open_board(options: FinishOptions, link: LinkOptions) -> Board:
     if path is None:
         return board
     if not _is_still(path):
-        video = replace(with_dialogue(probe(path)), remapped_path=remapped(path, link))
-        return replace(board, video=video)
+        return replace(board, video=replace(_video(path), remapped_path=remapped(path, link)))
     if options.end_board is None:
         raise InputError(f"{path}: a still has no length. Add --end-board with its seconds.")
-    return replace(board, still=path)
+    return replace(board, still=path, remapped_still=remapped(path, link))
+
+
+def _video(path: Path) -> Source:
+    try:
+        with open_media(path):
+            pass
+    except InputError as error:
+        raise InputError(
+            f"{path}: is neither a still nor a clip. Give a PNG, JPEG or TIFF, or a MOV or MP4."
+        ) from error
+    return with_dialogue(probe(path))
 
 
 def _is_still(path: Path) -> bool:

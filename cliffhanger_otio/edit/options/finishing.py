@@ -5,9 +5,6 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.files import PathLike, absolute
-from .checks import check_range
-
-LONGEST_BOARD_S = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +22,6 @@ class FinishOptions:
         for option, value in self.given.items():
             if isinstance(value, str) and not value.strip():
                 raise InputError(f"{option} is empty. Give it a value, or leave it out.")
-        if not isinstance(self.end_board, str):
-            check_range("--end-board", self.end_board, 0, LONGEST_BOARD_S)
         if self.beats is not None and self.music is None:
             raise InputError("--beats has no effect without music. Add --music, or leave it out.")
         if self.end_board_name is not None and not self.has_board:

@@ -76,7 +76,7 @@ def test_remap_covers_the_music_and_the_still(cli, here):
         ("--end-board soon", "--end-board is soon"),
         ("--end-board 0", "--end-board is 0"),
         ("--end-board 3:00", "--end-board is 3:00"),
-        ("--end-board 00:00:01:25", "--end-board ends in 25 frames"),
+        ("--end-board 00:00:01:25", "a timecode at the cut's rate"),
         ("--end-board-file logo.png", "a still has no length"),
         ("--end-board 1 --end-board-file torn.png", "this still is damaged"),
         ("--end-board 1 --end-board-file late.txt", "neither a still nor a clip"),
