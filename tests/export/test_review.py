@@ -17,6 +17,8 @@ from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number
 from cliffhanger_otio.edit.cut import Card, Cover, Curves
 from cliffhanger_otio.media.probe import probe
 
+pytestmark = pytest.mark.filterwarnings("ignore:AudioStream")
+
 CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),

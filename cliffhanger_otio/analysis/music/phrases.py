@@ -11,6 +11,8 @@ _LEAD_OF_THREE = 0.1
 _LEAD_OF_FIRST = 0.05
 """Most music starts on a bar, and on a phrase."""
 _UNCHANGED = 0.05
+_WORTH_OF_COUNT = 0.6
+"""Of lying whole phrases from the other phrases' ends, against that of a change in the sound."""
 
 
 def phrased(beats_s: Seconds, spectra: Spectra) -> Pulse:
@@ -23,7 +25,9 @@ def phrased(beats_s: Seconds, spectra: Spectra) -> Pulse:
     change = _change(of_bars, 2) + _change(of_bars, BARS_IN_A_PHRASE)
     first_phrase, _ = _strongest(change, BARS_IN_A_PHRASE)
     is_counted = np.arange(len(bars)) % BARS_IN_A_PHRASE == first_phrase
-    phrasing = 0.6 * is_counted + 0.4 * change / (change.max() + _UNCHANGED)
+    unusual = np.maximum(change - np.median(change), 0)
+    phrasing = _WORTH_OF_COUNT * is_counted
+    phrasing += (1 - _WORTH_OF_COUNT) * unusual / (unusual.max() + _UNCHANGED)
     return Pulse(beats_s, bars, phrasing.astype(np.float32), of_bars)
 
 

@@ -23,10 +23,10 @@ def test_real_music_in_free_time_has_no_pulse(shared):
     assert not len(listen_to(shared / "music" / "tutorial-expressive.flac").pulse.beats_s)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(14))
 def test_any_tempo_is_followed(tmp_path, seed):
     random = np.random.default_rng(seed)
-    bpm, silence_s = 62 + 10 * seed + random.uniform(0, 10), random.uniform(0, 2)
+    bpm, silence_s = 56 + 10 * seed + random.uniform(0, 10), random.uniform(0, 2)
     true_s = click_track(tmp_path / "a.wav", bpm, 32, silence_s=silence_s, chords=seed % 2)
     found_s = listen_to(tmp_path / "a.wav").pulse.beats_s
     assert max(abs(true_s - time).min() for time in found_s[:-1]) < 0.02

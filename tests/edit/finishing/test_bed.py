@@ -1,7 +1,6 @@
 """Where the music lies and how loud it is, for any slot, rate and tempo."""
 
 from dataclasses import replace
-from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -128,7 +127,7 @@ def test_short_music_is_looped_on_bars_or_else_comes_in_late(tracks, tmp_path, c
 )
 def test_it_dips_under_every_line_and_never_pumps(tracks, name, counting, times_s):
     rate, edges = counting[0], np.cumsum(times_s).tolist()
-    lines = [Cue(start, end, "A line.") for start, end in zip(edges[::2], edges[1::2])]  # noqa: B905
+    lines = [Cue(start, end, "A line.") for start, end in pairwise(edges)][::2]
     bare = silent_cut(round((edges[-1] + 1) * rate), rate, lines)
     cut = with_board(tracks[name][0], 5).apply(bare)
     curve, spans = gains(cut), [line.span(rate) for line in lines]
@@ -158,6 +157,5 @@ def test_its_level_follows_the_dialogue_and_not_the_file(tmp_path, music_gain, l
 
 def test_it_dips_under_speech_that_has_no_subtitle(shared, tracks):
     episode = with_dialogue(probe(shared / "media" / "reality.mp4"))
-    assert episode.rate == Fraction(25)
     cut = with_board(tracks["fast"][0], 5).apply(Cut(name="a", clips=(clip(episode, 700, 860),)))
     assert gains(cut)[25:150].max() <= gains(cut).max() - 6

@@ -102,7 +102,7 @@ def test_one_clear_error_comes_before_the_long_work(
 
 
 def test_a_second_draft_and_a_revision_import_no_heavy_library(cli, here):
-    first = ["draft", "season/ep.mov", "--duration", "5", "--music", "bed.wav", "--beats", "120"]
+    first = ["draft", "season/ep.mov", "--duration", "5", "--music", "bed.wav"]
     assert cli(*first, "-o", "a.cut").code == 0
     script = (
         "import sys; from cliffhanger_otio.cli import main\n"
@@ -129,7 +129,7 @@ def test_batch_writes_versions_and_again_when_the_music_changes(cli, here):
     assert set(first) == {"ep-6.otio", "ep-4.otio", "ep-6.cut", "ep-4.cut"}
     for length in (6, 4):
         assert otio.adapters.read_from_file(f"out/ep-{length}.otio").duration().value == 25 * length
-    assert (here / "bed.wav").as_uri() in links_in("out/ep-4.otio")
+    assert str(here / "bed.wav") in links_in("out/ep-4.otio")
     (here / "bed.wav").touch()
     assert run() == first
     click_track(here / "bed.wav", 100, 32)
