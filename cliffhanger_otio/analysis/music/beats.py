@@ -19,6 +19,8 @@ _USUAL_BPM, _USUAL_OCTAVES = 115, 0.8
 _METRES = ((1 / 2, 1, 2, 4, 8), (1 / 2, 1, 3, 6, 12), (1 / 3, 1, 2, 4, 8))
 """The periods that recur, in beats: in four, in three, and swung."""
 _LEAST_RECURRENCE, _LEAST_SHARE_AT_BEAT = 0.25, 0.5
+_EVEN_SHARE, _FASTEST_EVEN_BPM = 0.9, 180
+"""Off-beats that are as strong as the beats are beats, up to this tempo."""
 _LEAST_ONSET_DB = 0.7
 """Under this, what recurs is a throb, such as that of two close notes."""
 _FEWEST_BEATS = 6
@@ -72,12 +74,13 @@ def _tempo(onsets: Floats) -> tuple[float, float]:
     recurs /= max(recurs[0], 1e-9)
     lags = np.multiply.outer(_METRES, 60 / _TEMPI_BPM / STEP_S)
     at_lags = np.interp(lags, np.arange(len(recurs)), recurs, right=0)
-    at_beat = at_lags[0, _METRES[0].index(1)]
+    at_half, at_beat = at_lags[0, :2]
     # Bars alone would also vouch for three beats in the time of two.
     recurrence = np.minimum(at_lags.mean(axis=1).max(axis=0), at_beat / _LEAST_SHARE_AT_BEAT)
     prior = np.exp(-0.5 * (np.log2(_TEMPI_BPM / _USUAL_BPM) / _USUAL_OCTAVES) ** 2)
     best = np.argmax(recurrence * prior)
-    return float(_TEMPI_BPM[best]), float(recurrence[best])
+    bpm, is_even = float(_TEMPI_BPM[best]), at_half[best] > _EVEN_SHARE * at_beat[best]
+    return 2 * bpm if is_even and 2 * bpm <= _FASTEST_EVEN_BPM else bpm, float(recurrence[best])
 
 
 def _pooled(onsets: Floats, period: float) -> Floats:

@@ -22,6 +22,8 @@ def phrased(beats_s: Seconds, spectra: Spectra) -> Pulse:
     metre, first = (3, in_three[0]) if is_in_three else (4, in_four[0])
     bars = np.arange(first, len(beats_s), metre)
     of_bars = _unit(np.add.reduceat(sounds, bars))
+    if beats_s[bars[-1]] / STEP_S > len(spectra.mel_db) - 2:
+        of_bars[-1] = of_bars[0]  # It stops on a bar line, so it was made to start again.
     change = _change(of_bars, 2) + _change(of_bars, BARS_IN_A_PHRASE)
     first_phrase, _ = _strongest(change, BARS_IN_A_PHRASE)
     is_counted = np.arange(len(bars)) % BARS_IN_A_PHRASE == first_phrase

@@ -15,7 +15,7 @@ from ...media.sound_file import SoundFile, probe_sound, read_chunks
 from .given_beats import GivenBeats
 from .pulse import NO_PULSE, Pulse
 
-_VERSION = 5
+_VERSION = 6
 _AUDIBLE_UNDER_PEAK_DB = 45
 
 

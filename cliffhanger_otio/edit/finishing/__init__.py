@@ -45,8 +45,8 @@ class Finishing:
         named = (music, options.beats, options.end_board_file)
         return cls(
             board=board,
-            tune=music and _listen(music, options.beats),
-            remapped_music=music and remapped(music, link),
+            tune=_listen(music, options.beats) if music else None,
+            remapped_music=remapped(music, link) if music else None,
             files=tuple(path for path in map(absolute, filter(None, named)) if path.is_file()),
         )
 

@@ -167,8 +167,6 @@ def _loop(tune: Tune, rate: Fraction) -> Span | None:
     bars_s = beats_s[bars]
     count = np.arange(len(bars))[None] - np.arange(len(bars))[:, None]
     alike = sounds @ sounds.T
-    if len(bars) and bars_s[-1] > tune.end_s - _LAST_SOUND_S:
-        alike[:, -1] = np.arange(len(bars)) == 0  # It stops on a bar line, so it was made to loop.
     worth = 4 * alike + (count % BARS_IN_A_PHRASE == 0) + (count % 2 == 0) + count / (len(bars) + 1)
     is_possible = (count > 0) & (bars_s[:, None] > tune.start_s - _LAST_SOUND_S)
     if not is_possible.any():

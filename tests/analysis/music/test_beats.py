@@ -30,7 +30,7 @@ def test_any_tempo_is_followed(tmp_path, seed):
     true_s = click_track(tmp_path / "a.wav", bpm, 32, silence_s=silence_s, chords=seed % 2)
     found_s = listen_to(tmp_path / "a.wav").pulse.beats_s
     assert max(abs(true_s - time).min() for time in found_s[:-1]) < 0.02
-    assert len(found_s) >= len(true_s) // (1 if bpm < 160 else 2)
+    assert len(found_s) >= len(true_s) // (1 if bpm < 180 else 2)
 
 
 @pytest.mark.parametrize("kind", ["drone", "throb", "noise", "strikes"])
