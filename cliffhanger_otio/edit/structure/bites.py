@@ -35,8 +35,8 @@ class Bite:
 
     @cached_property
     def lead(self) -> Contender:
-        """The best part, whose id and rank it goes by."""
-        return max(self.parts, key=lambda part: part.merit)
+        """The kept or else the best part, whose id and rank it goes by."""
+        return max(self.parts, key=lambda part: (part.kept, part.merit))
 
     @property
     def ranking(self) -> Ranking:
@@ -118,8 +118,8 @@ class Bite:
         )
 
     def as_clips(self, span: Span) -> list[Contender]:
-        """One, unless its parts were kept by name: each of those keeps its id, and they abut."""
-        if self.lead.kept:
+        """One, unless several parts were kept by name: then each keeps its id, and they abut."""
+        if sum(part.kept for part in self.parts) > 1:
             edges = [span.start, *(part.span.start for part in self.parts[1:]), span.end]
             spans = map(Span._make, pairwise(edges))
             return [replace(part, span=each) for part, each in zip(self.parts, spans, strict=True)]
@@ -137,18 +137,23 @@ def gather_bites(contenders: Sequence[Contender], slot_s: float) -> Iterator[Bit
     earlier_s = np.cumsum([0, *(bite.seconds for bite in alone.values())])
     sure = set(contenders[: int(np.searchsorted(earlier_s, slot_s))])
     longest_s = min(contenders[0].ranking.options.lengths_s[1], slot_s / 2)
+    kept_s = [bite.seconds for bite in alone.values() if bite.lead.kept]
+    may_lengthen_kept = sum(max(seconds, longest_s) for seconds in kept_s) <= slot_s
     free = set(contenders)
 
     def joins(earlier: Contender, later: Contender, bite: Bite) -> bool:
         pair = alone[earlier], alone[later]
-        if earlier.kept != later.kept or not _can_run_on(*pair):
+        if not _can_run_on(*pair):
             return False
+        if earlier.kept and later.kept:
+            return True
         hull = max(bite.span.end, later.span.end) - min(bite.span.start, earlier.span.start)
         hull_s = to_seconds(hull, bite.episode.rate)
         is_spoken = all(each.text for each in pair)
         are_both_good = {earlier, later} <= sure and hull_s <= LONGEST_BITE_S
         is_wanted = are_both_good or _belong_together(*pair, bite.lead is earlier)
-        return earlier.kept or (hull_s <= longest_s and is_spoken and is_wanted)
+        has_room = hull_s <= longest_s and (may_lengthen_kept or not bite.lead.kept)
+        return has_room and is_spoken and is_wanted
 
     for seed in sorted(contenders, key=lambda c: (not c.kept, alone[c].planned is None)):
         if seed in free:

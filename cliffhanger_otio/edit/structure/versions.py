@@ -16,7 +16,10 @@ _FEWEST_OF_AN_EPISODE = 4
 
 def promos(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
     """`slots` come longest first, and so do the promos."""
-    return list(map(_run_together, _nested(contenders, slots, order)))
+    versions: list[Spans] = [{}]
+    for spans in reversed(_nested(contenders, slots, order)):
+        versions.insert(0, _run_together(spans, shorter=versions[0]))
+    return versions[:-1]
 
 
 def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
@@ -37,16 +40,19 @@ def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order
     return upward if _all_faults(upward, whole, slots) < faults_downward else downward
 
 
-def _run_together(spans: Spans) -> Spans:
-    """Bites that came to meet inside one shot are one clip."""
+def _run_together(spans: Spans, shorter: Spans) -> Spans:
+    """Bites that came to meet inside one shot are one clip, unless that loses an id in use."""
+    named = {bite.lead for bite in (*shorter, *(bite for bite in spans if bite.lead.kept))}
     joined: Spans = {}
     for bite, span in spans.items():
         footage = bite.episode.footage
-        if joined and footage and span.start not in footage.shots and not bite.lead.kept:
+        if joined and footage and span.start not in footage.shots:
             earlier, (start, end) = next(reversed(joined.items()))
-            if earlier.ranking is bite.ranking and end == span.start and not earlier.lead.kept:
+            both = Bite(earlier.parts + bite.parts)
+            loses_an_id = {earlier.lead, bite.lead} & named - {both.lead}
+            if earlier.ranking is bite.ranking and end == span.start and not loses_an_id:
                 del joined[earlier]
-                bite, span = Bite(earlier.parts + bite.parts), Span(start, span.end)
+                bite, span = both, Span(start, span.end)
         joined[bite] = span
     return joined
 

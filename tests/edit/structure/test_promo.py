@@ -185,6 +185,8 @@ def test_an_accusation_keeps_its_comeback():
         written(lines, read(*kinds)), 15
     )
     assert "You stole my money." in texts(written(lines), 15)
+    kept = cut_of(written(lines, read(*kinds)), duration_s=15, keep=[1]).clips
+    assert [clip.text[-10:] for clip in kept if clip.rank == 1] == ["any of it."]
 
 
 def test_an_effect_never_plays_before_its_cause():
