@@ -32,3 +32,5 @@ from .edit.options import CutOptions as CutOptions
 from .edit.options import LinkOptions as LinkOptions
 from .edit.options import RankOptions as RankOptions
 from .edit.ranking import Ranking as Ranking
+from .editor import Editor as Editor
+from .editor import open_editor as open_editor

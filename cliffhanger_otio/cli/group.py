@@ -13,6 +13,7 @@ _COMMANDS = (
     *(
         "draft",
         "revise",
+        "edit",
         "rank",
         "find",
         "brief",

@@ -11,7 +11,7 @@ import cliffhanger_otio
 
 def test_imports_run_one_way():
     stages = ["core", "media", "encoders", "analysis", "matching", "inserts", "picks"]
-    stages += ["scoring", "training", "edit", "export", "api", "cli"]
+    stages += ["scoring", "training", "edit", "export", "api", "editor", "cli"]
     root = Path(cliffhanger_otio.__file__).parent
     for place, stage in enumerate(stages):
         for path in (root / stage).rglob("*.py"):
