@@ -38,10 +38,13 @@ class CheckedInput:
         return self.source.clock if self.source else SUBTITLE_CLOCK
 
     def analyse(self) -> Episode:
+        script = self.transcript.subtitles.cues if self.transcript else ()
         if self.source is None:
             cues = fit_cues(self.transcript, None, None, self.options)
             frames = max(cue.span(SUBTITLE_CLOCK.rate).end for cue in cues)
-            return Episode(path=self.path, key=digest(cues), frames=frames, cues=cues)
+            return Episode(
+                path=self.path, key=digest(cues), frames=frames, cues=cues, script=script
+            )
         later = [minilm.ENCODER] if self.transcript else []
         source, footage, key = load_footage(self.source, self.options.device, needed_later=later)
         _warn_of_damage(source, footage)
@@ -51,6 +54,7 @@ class CheckedInput:
             key=digest(key, cues),
             frames=source.frames,
             cues=cues,
+            script=script,
             source=source,
             footage=footage,
         )

@@ -113,6 +113,8 @@ class Episode:
     frames: int
     cues: tuple[Cue, ...]
     """In order of their start."""
+    script: tuple[Cue, ...] = ()
+    """Its subtitles as they were read, with those that lie outside the picture."""
     source: Source | None = None
     footage: Footage | None = None
 

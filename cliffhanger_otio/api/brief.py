@@ -10,7 +10,7 @@ from ..scoring.reader.brief import write_brief
 from ..scoring.reader.saved import is_named_as_reply
 from .checking import checked_ranking
 from .rank import open_all
-from .readings import unskipped_lines
+from .readings import excerpt_to_show
 
 
 def brief(
@@ -29,7 +29,7 @@ def brief(
         check_output(target, inputs=opened.files, force=force)
         if is_named_as_reply(target):
             raise OutputError(f"{target}: this name is for the reply. End it in .brief.txt.")
-    excerpt = unskipped_lines(opened.analyse(), ranking)
+    excerpt = excerpt_to_show(opened.analyse(), ranking)
     if not excerpt.lines:
         remedy = "Use less of --skip." if excerpt.cues else "Give subtitles with --subtitles."
         raise InputError(f"{opened.path}: has no dialogue to put in a brief. {remedy}")

@@ -132,7 +132,7 @@ def cutting(room, *, keeps, counts):
         words = prompt_of(request).split(" ")
         head = int(room * keeps)
         seen = words if len(words) <= room else words[:head] + words[head - room :]
-        return completion(reply_to(" ".join(seen)), tokens=counts and len(seen))
+        return completion(reply_to(" ".join(seen)), tokens=counts(seen, words))
 
     return answer
 
@@ -150,9 +150,10 @@ def running_out(request):
 
 
 SHORT_CONTEXTS = {
-    "cuts the start": cutting(1200, keeps=0, counts=True),
-    "cuts the middle": cutting(1200, keeps=0.3, counts=True),
-    "cuts and counts nothing": cutting(1200, keeps=0, counts=False),
+    "cuts the start": cutting(1200, keeps=0, counts=lambda seen, _: len(seen)),
+    "cuts the middle": cutting(1200, keeps=0.3, counts=lambda seen, _: len(seen)),
+    "cuts and counts nothing": cutting(1200, keeps=0, counts=lambda *_: None),
+    "cuts and counts all": cutting(1200, keeps=0, counts=lambda _, sent: len(sent)),
     "refuses": refusing,
     "has no room to answer": running_out,
 }
@@ -190,10 +191,12 @@ def test_a_passing_fault_is_tried_again(ask, status):
 
 
 FAULTS = {
-    "429": (lambda _: (429, {"error": {"message": "slow down"}}), "429 (slow down)"),
+    "429": (lambda _: (429, {"error": {"message": "too many tokens"}}), "429 (too many tokens)"),
     "500": (lambda _: (500, "\x1b[2Jbroken"), "answered 500"),
     "401": (lambda r: (401, {"error": {"message": r["headers"]["authorization"]}}), "READER_KEY"),
     "a web page": (lambda _: (200, "<html>Hello</html>"), "OpenAI-compatible"),
+    "no credit": (lambda _: (200, {"error": {"message": "No credit"}}), "(No credit)"),
+    "a filter": (lambda _: completion("", finish="content_filter"), "content filter"),
     "no choices": (lambda _: (200, {"choices": []}), "OpenAI-compatible"),
     "nonsense": (lambda _: completion("Bananas are yellow."), "no graded lines"),
     "strays": (

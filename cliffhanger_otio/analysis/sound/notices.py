@@ -39,7 +39,7 @@ def why_no_sound(source: Source) -> str:
     if source.undecodable_tracks:
         return f"the codec of its sound cannot be decoded, so no sound is used. {_EXPORT_AGAIN}"
     if source.path.suffix.lower() == ".mxf":
-        return "it has no sound. An OP-Atom MXF keeps that in other files: export OP1a or MOV."
+        return "it has no sound. If it is OP-Atom, which keeps that apart, export OP1a or MOV."
     return "it has no sound. If it should have, export picture and sound as one file."
 
 

@@ -22,7 +22,7 @@ from .alignment.align import align
 from .speech.recognise import recognise
 from .stored_cues import cues_from_arrays, cues_to_arrays
 
-_READER_VERSION = 5
+_READER_VERSION = 7
 
 
 @dataclass(frozen=True, kw_only=True)

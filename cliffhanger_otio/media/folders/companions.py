@@ -11,6 +11,7 @@ from ...core.errors import InputError
 from ...core.progress import log
 from .names import (
     episode_order,
+    folded,
     is_picture_subtitle,
     is_subtitle,
     is_video,
@@ -55,6 +56,13 @@ def find_episodes(folder: Path, *, language: str | None = None, quiet: bool = Fa
 def passed_over(folder: Path, episodes: list[Path], language: str | None) -> dict[Path, str]:
     """Each media file that is neither one of `episodes` nor read with one, and why."""
     return {path: why for path, _, why in _listing(folder).passed_over(episodes, language)}
+
+
+def similar_subtitles(video: Path) -> list[Path]:
+    """Those without a video whose name starts this one's, as ep01.srt does ep01_R2.mov."""
+    name, unfilmed = folded(video.stem), _listing(video.parent).unfilmed
+    starts = (name[:end] for end in range(1, len(name)) if not name[end].isalnum())
+    return [path for start in starts for path in unfilmed.get(start, ())]
 
 
 def companions(episode: Path) -> list[Path]:

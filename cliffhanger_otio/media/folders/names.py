@@ -54,8 +54,9 @@ _VERSION = re.compile(
     r"(?:(?:v|ver|version|rev|revision)[ _-]?\d+(?:\.\d+)?[a-z]?"
     r"|(?:final|proxy|master|mezzanine|mezz|screener|offline|online|locked|lock|graded|mixed|tx"
     r"|textless|texted|clean|copy|new|old|fixed|fix|revised|recut|conform|bitc|draft|approved"
-    r"|(?:rough|fine|final)[ _-]?cut|(?:low?|hi|high)[ _-]?res|prores|dnxh[dr]|hevc)\d*"
-    r"|sd|hd|uhd|[24]k|[hx]26[45]|(?:360|480|540|576|720|1080|2160)[pi])[)\]]?$"
+    r"|(?:rough|fine|final)[ _-]?cut|(?:low?|hi|high)[ _-]?res|dnxh[dr]|hevc)\d*"
+    r"|copy \d+|prores[ _-]?(?:422|4444)?[ _-]?(?:hq|lt|xq)?|xdcam(?:[ _-]?hd)?\d*"
+    r"|sd|hd|uhd|[24]k|[hx]26[45]|(?:360|480|540|576|720|1080|2160)[pi][\d.]*)[)\]]?$"
 )
 _NUMBERING = re.compile(
     r"(?:part|pt|episode|ep|e|s\d+e|cd|disc|reel|act|day|week|wk|w|deel|teil)[ _-]?\d+[a-z]?"

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.languages import language_code, same_language
 from ...core.progress import log
-from ..folders.companions import subtitle_offers
+from ..folders.companions import similar_subtitles, subtitle_offers
 from ..folders.offers import SubtitleOffer, best_first
 from ..source import Source, SubtitleTrack
 
@@ -50,3 +50,6 @@ def _name_what_was_skipped(offers: list[SubtitleOffer], path: Path) -> None:
         log.warning(message, path.name)
     elif any(offer.forced for offer in offers):
         log.info("%s: skipped its forced subtitles, which hold little of the dialogue.", path.name)
+    elif similar := similar_subtitles(path):
+        message = "%s: %s is not used, as it may be another episode's. If not, give --subtitles."
+        log.warning(message, path.name, similar[0].name)

@@ -27,6 +27,7 @@ _LEAD_INS = _words(
     """i me my you your we our he she it they this that here there what why no not is are was were
     said says and but so well yes okay ok please now listen look remember imagine think consider
     note warning attention caution question answer problem fact truth rule step lesson tip reason
+    verdict danger condition plan
     result example translation correction conclusion news update today tonight tomorrow next first
     second third finally again seriously honestly thing it's here's that's what's there's
     luister kijk onthoud vraag antwoord kortom dus hör schau achtung frage antwort also merke
@@ -64,7 +65,8 @@ def find_speakers(rows: Sequence[str], *, mixed_case: bool) -> set[str]:
     def is_a_name(label: str, lines: list[str]) -> bool:
         words = label.casefold().replace("’", "'").split()
         capitals = _is_name_in_capitals(label)
-        if capitals and mixed_case and not all(map(in_capitals, lines)):
+        leads_on = len(lines) == 1 and lines[0][:1].islower() and _LEAD_INS.intersection(words)
+        if capitals and mixed_case and not all(map(in_capitals, lines)) and not leads_on:
             return True
         if _LEAD_INS.intersection(words):
             return False

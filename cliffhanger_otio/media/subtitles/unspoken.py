@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ...core.sentences import ends_sentence
 from ...core.words import count_words
@@ -11,7 +12,7 @@ _REMOVED = "\0"
 _WORDS_IN_AN_ASIDE = 3
 
 _IDEOGRAPH, _KANA, _HANGUL = r"\u3400-\u9fff々", r"\u3040-\u30ff", r"\uac00-\ud7af"
-_ARABIC = re.compile(r"[\u0600-\u06ff]")
+_HEBREW_OR_ARABIC = re.compile(r"[\u0590-\u06ff]")
 _READING = re.compile(rf"(?<=[{_IDEOGRAPH}])[(（《][{_KANA}]+[)）》]|｜(?=[{_IDEOGRAPH}]+《)")
 _SQUARE = re.compile(r"[\[［【][^\[\]［］【】]*[\]］】]|^(?:- ?)?\*[^*]+\*+$", re.MULTILINE)
 # Not one that is joined to a spelt word, as in "friend(s)".
@@ -24,6 +25,9 @@ _UNOPENED_ROUND = re.compile(r"\A[^()（）.!?…。？！\n]{2,}[)）]")
 _PERSONAL = re.compile(r"\b(?:I|me|my|you|your|we|no|not)\b", re.IGNORECASE)
 _CALLED_OUT = re.compile(r"(?:HELP|STOP|WAIT|PLEASE|SORRY|HELLO|GET|GO|COME|LET|WHAT|WHY)\b")
 _ADDRESSED = re.compile(r"(?=.*\b(?:I|[Mm]e|[Yy]ou|[Ww]e|[Dd]on['’]t)\b).*[.…]|.+\w[?!？！。]")
+_WHISPERED_IN_CAPITALS = re.compile(r"(?:I|YOU|WE)\b.+[.!?]")
+_NAME = re.compile(r"[A-Z][a-z]+\.?(?: [A-Z][a-z]+)+")
+_LEADS_ON = re.compile(r"\b(?:said|says|say|reads?|called|wrote|written|is|was|the|a)$")
 _SPACE_BEFORE_STOP = re.compile(rf"{_REMOVED} ?(?=[,.!?:])")
 
 _BLEEP = "\1"
@@ -45,7 +49,7 @@ def spoken_rows(texts: Sequence[str]) -> Iterator[list[str]]:
 
     A word that was bleeped out is still speech, and reads `[bleep]`.
     """
-    names = {name for text in texts for name in _arabic_names(text)}
+    names = {name for text in texts for name in _names_in_parentheses(text)}
     left_open = False
     for shown in texts:
         text = _SQUARE.sub(_REMOVED, _BLEEPED.sub(_BLEEP, _READING.sub("", shown)))
@@ -64,18 +68,18 @@ def spoken_rows(texts: Sequence[str]) -> Iterator[list[str]]:
 def without_capital_descriptions(rows: list[str]) -> list[str]:
     """British subtitles describe sound in capitals with no stop: DOOR SLAMS. A shout has one."""
     kept: list[str] = []
-    for row in reversed(rows):
+    for before, row in reversed(list(pairwise(["", *rows]))):
         bare = in_capitals(row) and re.fullmatch(r"[^\W\d_](?:[^\W\d_]|[ -]){4,}", row)
         describes = bare and not _PERSONAL.search(row) and not _CALLED_OUT.match(row)
         runs_on = kept and (kept[-1].isupper() or kept[-1][0].islower())
-        if not describes or runs_on:
+        if not describes or runs_on or _LEADS_ON.search(before):
             kept.append(row)
     return kept[::-1]
 
 
-def _arabic_names(text: str) -> list[str]:
-    """Arabic script has no capitals, so subtitlers put the names in a sentence in parentheses."""
-    if not _ARABIC.search(text):
+def _names_in_parentheses(text: str) -> list[str]:
+    """Hebrew and Arabic have no capitals, so subtitlers put names in parentheses."""
+    if not _HEBREW_OR_ARABIC.search(text):
         return []
     in_sentences = (row for row in text.split("\n") if _ROUND.sub("", row).strip("- "))
     return [name for row in in_sentences for name in _ROUND.findall(row)]
@@ -87,11 +91,11 @@ def _if_spoken(parenthesis: re.Match[str], names: set[str]) -> str:
     if parenthesis[1] in names:
         return parenthesis[0]
     if in_capitals(inside):
-        return _REMOVED
+        return f" {inside} " if _WHISPERED_IN_CAPITALS.fullmatch(inside) else _REMOVED
     before = parenthesis.string[: parenthesis.start()].rstrip(" ")
     after = parenthesis.string[parenthesis.end() :].lstrip()
     mid_sentence = before[-1:].isalnum() and (after[:1].islower() or after[:1] in tuple(",.?!"))
-    if mid_sentence and count_words(inside) >= _WORDS_IN_AN_ASIDE:
+    if mid_sentence and (count_words(inside) >= _WORDS_IN_AN_ASIDE or _NAME.fullmatch(inside)):
         return parenthesis[0]
     return f" {inside} " if _ADDRESSED.fullmatch(inside) else _REMOVED
 
@@ -103,12 +107,17 @@ def _without_song(rows: list[str]) -> Iterator[str]:
     if any(map(_HASH_AS_NOTE.match, rows)):
         rows = [re.sub(r"^(- ?)?#|#(?!\w)", "♪", row) for row in rows]
     for index, row in enumerate(rows):
-        if singing and _ends_the_song(rows[index:]):
+        if singing and (_ends_the_song(rows[index:]) or _changes_script(rows[index - 1], row)):
             singing = False
         pieces = _NOTE.split(row)
         yield " ".join(pieces[singing::2])
         singing ^= len(pieces) % 2 == 0
         singing = singing and bool(pieces[-1].strip())
+
+
+def _changes_script(lyric: str, row: str) -> bool:
+    """As where a song in English plays under a line in Japanese."""
+    return lyric.upper() != lyric.lower() and row.upper() == row.lower() and not _NOTE.search(row)
 
 
 def _ends_the_song(rows: list[str]) -> bool:

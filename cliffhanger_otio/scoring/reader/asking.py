@@ -109,12 +109,13 @@ class _Session:
         raise ReaderError(f"{self._subject} gave a reply that {fault}. Use a larger model.")
 
     def _saw_all(self, reply: Reply, brief: str, prompt_tokens: int | None) -> bool:
-        """A small model may fail the check words, so the server's own count has the last say."""
-        if all(reply.checks.values()):
+        """A small model may be unable to give check words at all. Then the server's count tells."""
+        returned = sum(reply.checks.values())
+        if returned == len(reply.checks):
             return True
-        return (
-            self._chat.has_room_after(brief, prompt_tokens) if prompt_tokens else not reply.unseen
-        )
+        if reply.unseen and (returned > 1 or not prompt_tokens):
+            return False
+        return not prompt_tokens or self._chat.has_room_after(brief, prompt_tokens)
 
 
 def _stored_parts(key: str) -> list[_Part]:

@@ -21,7 +21,7 @@ _TOO_LONG = re.compile(
     re.IGNORECASE,
 )
 _PADDING_WORDS = 64
-_LONGEST_QUOTE = 200
+_LONGEST_QUOTE, _SHORTEST_SECRET = 200, 8
 
 
 class TooLongError(Exception):
@@ -86,12 +86,19 @@ class Chat:
             response = self._client.chat.completions.create(
                 model=self._server.model, messages=[{"role": "user", "content": prompt}], **options
             )
+            if refusal := getattr(response, "error", None):
+                raise ReaderError(f"{self._server.url}: gave an error{_quoted(refusal)}. Check it.")
             choice, usage = response.choices[0], response.usage
+            if choice.finish_reason == "content_filter":
+                raise ReaderError(
+                    f"{self._server.url}: its content filter stopped the reply. Use another."
+                )
             text = _without_key(choice.message.content or "")
             tokens = int(usage.prompt_tokens or 0) if usage else None
             return Completion(text, tokens, choice.finish_reason == "length")
         except openai.APIStatusError as error:
-            if error.status_code == 413 or _TOO_LONG.search(error.message):
+            is_busy = error.status_code == 429 or "memory" in error.message.lower()
+            if error.status_code == 413 or (_TOO_LONG.search(error.message) and not is_busy):
                 raise TooLongError from None
             raise
         except (AttributeError, IndexError, TypeError, ValueError):
@@ -123,9 +130,7 @@ class Chat:
         }
         status = error.status_code
         remedy = remedies.get(status) or remedies.get(status // 100, "Check the server's log.")
-        said = error.body.get("message", "") if isinstance(error.body, dict) else error.body or ""
-        quote = " ".join(_without_key(str(said)).split())[:_LONGEST_QUOTE]
-        return f"answered {status}{f' ({quote})' if quote else ''}. {remedy}"
+        return f"answered {status}{_quoted(error.body)}. {remedy}"
 
 
 @contextmanager
@@ -142,6 +147,13 @@ def connect(server: Server) -> Iterator[Chat]:
         yield Chat(server, client)
 
 
+def _quoted(body: object) -> str:
+    """What a server said of its failure, to follow the failure's name."""
+    said = body.get("message", "") if isinstance(body, dict) else body or ""
+    quote = " ".join(_without_key(str(said)).split())[:_LONGEST_QUOTE]
+    return f" ({quote})" if quote else ""
+
+
 def _without_key(text: str) -> str:
-    """Some servers repeat what they were sent."""
-    return text.replace(key(), "[key]") if key() else text
+    """Some servers repeat what they were sent. A short key is a dummy, and may be any word."""
+    return text.replace(key(), "[key]") if len(key()) >= _SHORTEST_SECRET else text

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from ...analysis.episode import Episode
 from ...core.cues import Cue
 
 FORMAT_VERSION = 1
@@ -21,13 +22,14 @@ _CHECK_WORDS = (
     *("nickel", "oyster", "papaya"),
 )
 _MOST_STEPS, _LINES_EACH_STEP, _NEAR_END_LINES = 8, 40, 6
-_NUMBER_RANGE = re.compile(r"(\d{1,9})(?:\s*(?:[-‐-―−~〜]|to|\.\.+)\s*(\d{1,9}))?")
+_NUMBER_RANGE = re.compile(r"(\d{1,9})(?:\s*(?:[-‐-―−~〜]|to|through|\.\.+)\s*(\d{1,9}))?")
+_PAIR = re.compile(r"\[\s*(\d+)\s*,\s*(\d+)\s*\]")
 
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
     cues: Sequence[Cue]
-    """All of the episode's."""
+    """All of the episode's script."""
     lines: Sequence[int]
     """The ones shown, ascending. Users and models count them from 1."""
 
@@ -60,6 +62,19 @@ class Excerpt:
         return Excerpt(self.cues, self.lines[:place]), Excerpt(self.cues, self.lines[place:])
 
 
+def whole_script(episode: Episode) -> tuple[Sequence[Cue], int]:
+    """Its cues with any that lie outside the picture, and how many of those come first.
+
+    Briefs number these, so that one reading serves the subtitles alone and any timing of them.
+    """
+    written, kept = ([cue.text for cue in cues] for cues in (episode.script, episode.cues))
+    for early in range(len(written) - len(kept) + 1):
+        if written[early : early + len(kept)] == kept:
+            late = episode.script[early + len(kept) :]
+            return (*episode.script[:early], *episode.cues, *late), early
+    return episode.cues, 0
+
+
 def line_runs(lines: Iterable[int]) -> list[range]:
     """Each run of neighbouring lines."""
     groups = (list(run) for _, run in groupby(enumerate(sorted(lines)), lambda p: p[1] - p[0]))
@@ -74,5 +89,6 @@ def write_numbers(lines: Iterable[int]) -> str:
 
 def read_numbers(text: str) -> list[range]:
     """Each run of lines in a list such as `1-40, 52`."""
+    text = _PAIR.sub(r"\1-\2", text) if text.count("[") > 1 else text
     ends = (sorted([int(first), int(last or first)]) for first, last in _NUMBER_RANGE.findall(text))
     return [range(first - 1, last) for first, last in ends]

@@ -1,7 +1,7 @@
 """What a language model made of an episode. A line is an index into the episode's cues."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 KINDS = (
@@ -62,29 +62,33 @@ class Answer:
     spoilers: tuple[Topic, ...] = ()
     plan: SuggestedPromo = SuggestedPromo()
 
-    def without(self, hidden: Lines) -> "Answer":
-        """With nothing that points to some lines, or that tells what they say."""
+    def within(self, kept: Lines, early: int) -> "Answer":
+        """With nothing that points to other lines or tells what they say, counted from `early`."""
 
-        def shown(bite: range | None) -> range | None:
-            return bite if bite and hidden.isdisjoint(bite) else None
+        def bite(lines: range | None) -> range | None:
+            is_kept = lines and kept.issuperset(lines)
+            return range(lines.start - early, lines.stop - early) if lines and is_kept else None
+
+        def moved(lines: Lines) -> Lines:
+            return Lines(line - early for line in lines & kept)
 
         def trimmed(topics: Iterable[Topic], *, unnamed: str = "") -> tuple[Topic, ...]:
             return tuple(
-                Topic(unnamed if unnamed and lines & hidden else name, lines - hidden)
+                Topic(unnamed if unnamed and lines - kept else name, moved(lines))
                 for name, lines in topics
-                if lines - hidden
+                if lines & kept
             )
 
         plan = self.plan
         return Answer(
-            lines=self.lines - hidden,
-            moments=tuple(moment for moment in self.moments if shown(moment.lines)),
+            lines=moved(self.lines),
+            moments=tuple(replace(m, lines=b) for m in self.moments if (b := bite(m.lines))),
             storylines=trimmed(self.storylines),
             spoilers=trimmed(self.spoilers, unnamed="a spoiler"),
             plan=SuggestedPromo(
-                opening=shown(plan.opening),
-                build=tuple(filter(shown, plan.build)),
-                last=shown(plan.last),
+                opening=bite(plan.opening),
+                build=tuple(filter(None, map(bite, plan.build))),
+                last=bite(plan.last),
             ),
         )
 
@@ -125,8 +129,9 @@ class Reading:
             last=max((plan.last for plan in plans if plan.last), key=self._grade, default=None),
         )
 
-    def without(self, hidden: Lines) -> "Reading":
-        return Reading(tuple(answer.without(hidden) for answer in self.answers))
+    def within(self, kept: Iterable[int], *, early: int = 0) -> "Reading":
+        lines = Lines(kept)
+        return Reading(tuple(answer.within(lines, early) for answer in self.answers))
 
     def _grade(self, bite: range) -> float:
         return max((m.grade for m in self.moments if bite[-1] in m.lines), default=0)

@@ -14,11 +14,13 @@ _KEYS = (
     "episode|shown|checks|storyline|spoiler|lines|from|to|grade|kind|speaker|why|opening|build|last"
 )
 _QUOTES = "\"'“”„‟‘’«»＂"
-_KEY = rf"\s*[{_QUOTES}]?({_KEYS})[{_QUOTES}]?\s*[:：]"
+_OTHER_KEY = r'(?<=["“])\w{2,20}(?=["”])'
+_KEY = rf"\s*[{_QUOTES}]?({_KEYS}|{_OTHER_KEY})[{_QUOTES}]?\s*[:：]"
 _START = re.compile(rf"\{{(?={_KEY})", re.IGNORECASE)
-_FIELD = re.compile(rf"(?:^|(?<=[\d\]l{_QUOTES}])\s*[,，]){_KEY}", re.IGNORECASE)
-_END = re.compile(rf"(?<=[\d\]l{_QUOTES}])(?<!\\\")\s*,?\s*\}}")
+_FIELD = re.compile(rf"(?:^|(?<=[\d\]el{_QUOTES}])\s*[,，]){_KEY}", re.IGNORECASE)
+_END = re.compile(rf"(?<=[\d\]el{_QUOTES}])(?<!\\\")\s*,?\s*\}}")
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
+_COMMENT = re.compile(r'(?<=[{,\d"])[ \t\n]{0,40}(?://[^\n"{}]*$|/\*[^*"{}]*\*/)', re.MULTILINE)
 _LONGEST_RECORD, _LONGEST_VALUE = 8000, 4000
 
 Record = dict[str, str]
@@ -26,7 +28,7 @@ Record = dict[str, str]
 
 def read_records(reply: str) -> Iterator[Record]:
     """Each whole record in order, with every value as plain text on one line."""
-    for body in _START.split(_THINKING.sub("", reply))[2::2]:
+    for body in _START.split(_COMMENT.sub("", _THINKING.sub("", reply)))[2::2]:
         if end := _END.search(body, 0, _LONGEST_RECORD):
             _, *fields = _FIELD.split(body[: end.start()])
             pairs = zip(fields[::2], fields[1::2], strict=True)
@@ -36,7 +38,7 @@ def read_records(reply: str) -> Iterator[Record]:
 def is_closed(reply: str) -> bool:
     """Whether the last record in the reply ends, and the object around it too."""
     last = max((start.start() for start in _START.finditer(reply)), default=0)
-    return bool(re.search(r"\}[\s,\]]*\}", reply[last:]))
+    return bool(re.search(r"\}[^{}]*\}", reply[last:]))
 
 
 def _plain(value: str) -> str:

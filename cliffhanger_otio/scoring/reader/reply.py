@@ -13,6 +13,7 @@ from .records import Record
 _LEAST_COVERED_SHARE = 0.1
 _LONGEST_NAME, _LONGEST_NOTE = 60, 120
 _LONGEST_BITE_LINES = 12
+_GRADE = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
 _UNKNOWN_SPEAKERS = frozenset({"unknown", "unclear", "n/a", "none", "?", "-"})
 
 
@@ -33,7 +34,7 @@ class Reply:
 
 def read_reply(records: Sequence[Record], excerpt: Excerpt, *, is_closed: bool) -> Reply:
     shown = Lines(excerpt.lines)
-    graded = [record for record in records if "grade" in record and _bite(record)]
+    graded = [record for record in records if is_graded(record)]
     moments = [moment for record in graded if (moment := _moment(record, shown))]
     if not graded:
         raise UnreadableError("holds no graded lines in the form that the brief asks for")
@@ -50,15 +51,23 @@ def read_reply(records: Sequence[Record], excerpt: Excerpt, *, is_closed: bool) 
         plan=_plan(records, shown),
     )
     faults = list(_faults(answer, strays=len(graded) - len(moments), is_closed=is_closed))
+    if ungraded := sum("grade" in record for record in records) - len(graded):
+        faults.append(f"lacks a line or a number for the grade in {ungraded} of its picks")
+    if unplaced := sum("spoiler" in record for record in records) - len(spoilers):
+        faults.append(f"gives no line of the brief for {unplaced} of its spoilers")
     if spoils_all:
         faults.append("calls most lines spoilers, so only the ending is guarded")
     given = " ".join(record.get("checks", "") for record in records).casefold()
     return Reply(answer, tuple(faults), {n: word in given for n, word in excerpt.checks.items()})
 
 
-def _bite(record: Record) -> range | None:
-    ends = [record.get(key, "") for key in ("from", "to", "lines")]
-    return next(iter(read_numbers("-".join(filter(None, ends)))), None)
+def is_graded(record: Record) -> bool:
+    return bool(_GRADE.search(record.get("grade", "")) and _runs(record))
+
+
+def _runs(record: Record) -> list[range]:
+    ends = [record.get(key, "") for key in ("from", "to")]
+    return read_numbers(record.get("lines") or "-".join(filter(None, ends)))
 
 
 def _is_shown(run: range, shown: Lines) -> bool:
@@ -66,8 +75,8 @@ def _is_shown(run: range, shown: Lines) -> bool:
 
 
 def _moment(record: Record, shown: Lines) -> Moment | None:
-    bite, grade = _bite(record), re.search(r"\d{1,9}(?:\.\d{1,9})?", record["grade"])
-    if not (bite and grade and _is_shown(bite, shown)):
+    bite, grade = _runs(record)[0], _GRADE.search(record["grade"])
+    if not (grade and _is_shown(bite, shown)):
         return None
     speaker = record.get("speaker", "")[:_LONGEST_NAME]
     return Moment(
@@ -82,7 +91,7 @@ def _moment(record: Record, shown: Lines) -> Moment | None:
 def _topics(records: Iterable[Record], key: str, shown: Lines) -> tuple[Topic, ...]:
     found = []
     for record in records:
-        runs = read_numbers(record.get("lines", "")) if key in record else []
+        runs = _runs(record) if key in record else []
         if lines := Lines(line for run in runs for line in shown if line in run):
             found.append(Topic(record[key][:_LONGEST_NOTE] or f"a {key}", lines))
     return tuple(found)

@@ -110,7 +110,7 @@ def said_twice(cli, path, *options):
 def test_a_picture_whose_sound_is_elsewhere_says_so(cli, tmp_path):
     atom = ("-c:v", "mpeg2video", "-f", "mxf_opatom")
     path = numbered_video(tmp_path / "ep01_V01.mxf", 75, channels=(), codec=atom)
-    assert "ep01_V01.mxf: it has no sound. An OP-Atom MXF" in said_twice(cli, path)
+    assert "ep01_V01.mxf: it has no sound. If it is OP-Atom" in said_twice(cli, path)
 
 
 def test_a_silent_track_says_so(cli, tmp_path, sounds):

@@ -16,7 +16,7 @@ from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.scoring.reader.brief import write_brief
 from cliffhanger_otio.scoring.reader.excerpt import Excerpt, read_numbers, write_numbers
 from cliffhanger_otio.scoring.reader.records import read_records
-from cliffhanger_otio.scoring.reader.saved import read_saved
+from cliffhanger_otio.scoring.reader.saved import read_saved, reply_beside
 
 CUES = tuple(
     Cue(3 * n, 3 * n + 2, f"Line {n} is about the {STAR if n % 50 == 12 else 'weather'}.")
@@ -61,6 +61,12 @@ SAVED_AS = {
     "en dashes": re.sub(r"(\d)-(\d+\")", r"\1–\2", REPLY),
     "trailing commas": REPLY.replace("\n  }", ",\n  }"),
     "quoted numbers": re.sub(r": (\d+)", r': "\1"', REPLY),
+    "sorted keys": json.dumps(json.loads(REPLY), sort_keys=True),
+    "keys of its own": REPLY.replace('{\n   "', '{\n   "id": 1, "sure": true, "'),
+    "comments": REPLY.replace("  {\n", "  { // the next one\n"),
+    "from and to": REPLY.replace('"lines": "100-104"', '"from": 100, "to": 104'),
+    "pairs": REPLY.replace('"100-104"', "[[100, 104]]"),
+    "before the brief": f"{REPLY}\n\n{BRIEF}",
     "after the brief": f"{BRIEF}\n\n{REPLY}",
     "after thinking": f'<think>{{"from": 1, "to": 1, "grade": 99}}</think>{REPLY}',
     "after a first try": reply_to(BRIEF, why="a first try") + REPLY,
@@ -144,6 +150,26 @@ def test_a_reading_follows_the_words_and_not_their_times(read):
     for cues in (CUES[1:], (replace(CUES[0], text="Another word."), *CUES[1:])):
         with pytest.raises(InputError, match="another episode, or of subtitles that have since"):
             read(REPLY, episode=replace(EPISODE, cues=cues))
+
+
+def test_a_reading_of_the_subtitles_serves_a_picture_that_lacks_some(read):
+    reading = read(REPLY, episode=replace(EPISODE, cues=CUES[20:150], script=CUES))
+    assert [moment.lines.start for moment in reading.moments if moment.why] == [92, 42]
+    assert reading.spoilers == [("Who did it", set(range(79, 84)))]
+
+
+def test_a_spoiler_that_cannot_be_placed_is_reported(read, caplog):
+    read(reply_to(BRIEF, spoilers="900-904"))
+    assert "no line of the brief for 1 of its spoilers" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "name", ["ep01.reading.json.txt", "ep01.reading (1).txt", "ep01_reading.txt", "ep01.reading"]
+)
+def test_a_reply_is_found_under_the_names_that_it_really_gets(tmp_path, name):
+    for each in ("ep01.srt", "ep010.reading.txt", name):
+        (tmp_path / each).touch()
+    assert reply_beside(tmp_path / "ep01.srt") == tmp_path / name
 
 
 def test_replies_to_format_1_keep_opening():
