@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from ..api.revise import Session
 from ..core.errors import InputError
 from ..core.timecode import Span
+from ..edit.held_cues import cues_starting_in
 from ..edit.revision.notes import Note, quoted
 from .media import media_key
 
@@ -38,7 +39,8 @@ class Offered(Struct, frozen=True, rename="camel"):
             raise InputError(f"Those marks are not inside {rushes.episode.path.name}.")
         if self.id and (self.holder(session) or _can_add(self.id, session)):
             return self.id
-        return rushes.around(span) if self.is_speech else span, episode
+        cues = self.is_speech and cues_starting_in(rushes.episode, span)
+        return rushes.around(cues) if cues else span, episode
 
     def holder(self, session: Session) -> str | None:
         """The id of the clip in the cut that has it already."""

@@ -9,7 +9,9 @@ import numpy as np
 from ..api.find import find
 from ..api.revise import Session
 from ..core.cache import digest
+from ..core.spans import Mask
 from ..core.timecode import Span
+from ..edit.candidates.segment import STRONG_LANGUAGE
 from ..edit.cut import Clip
 from ..edit.revision.rushes import Rushes, TranscriptLine
 from .changes import Offered
@@ -80,11 +82,12 @@ def _episode(session: Session, rushes: Rushes) -> dict[str, Any]:
     scores = [line.score for line in rushes.transcript]
     heats = (np.searchsorted(sorted(scores), scores) / max(1, len(scores) - 1)) ** _HEAT_CURVE
     moments = map(rushes.clip_of, rushes.ranking.candidates[:_MOMENTS])
-    footage = rushes.episode.footage
+    footage, strong = rushes.episode.footage, rushes.ranking.strong_language
     return {
         "media": media,
         "lines": [
-            {**_place(media, line.span), **_line(line), "id": prefix + line.id, "heat": heat}
+            {**_place(media, line.span), **_line(line, strong), "id": prefix + line.id}
+            | {"heat": heat}
             for line, heat in zip(rushes.transcript, heats.round(3).tolist(), strict=True)
         ],
         "moments": [offer_view(_named(session, rushes, clip)) for clip in moments],
@@ -92,6 +95,7 @@ def _episode(session: Session, rushes: Rushes) -> dict[str, Any]:
     }
 
 
-def _line(line: TranscriptLine) -> dict[str, Any]:
-    warnings = ["ruled out"] if line.is_ruled_out else ["spoiler"] * line.spoiler
+def _line(line: TranscriptLine, strong_language: Mask) -> dict[str, Any]:
+    cautions = {"spoiler": line.spoiler, STRONG_LANGUAGE: strong_language[line.span.slice].any()}
+    warnings = ["ruled out"] if line.is_ruled_out else [n for n in cautions if cautions[n]]
     return {"text": line.text, "score": line.score, "warnings": warnings, "isSpeech": True}

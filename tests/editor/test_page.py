@@ -117,7 +117,7 @@ def test_an_editors_whole_job_exports_the_frames_that_the_page_showed(browser, j
 
         # Find a line, add it, and take that back and forth.
         before = order(page)
-        page.locator("#query").fill("CAFE shuts")
+        page.keyboard.type("/CAFE shuts")
         expect(page.locator("#matches .line")).to_have_count(1)
         click(page, "Add to the cut", within=page.locator("#matches"))
         with_line = order(page)
@@ -130,7 +130,8 @@ def test_an_editors_whole_job_exports_the_frames_that_the_page_showed(browser, j
         click(page, "Lock", within=card(page, offered))
         locked = card(page, offered).inner_text()
         frames = Session(job / "ep01.cut").cut.frames + 5
-        page.locator("#slot").fill(str(frames / 25))
+        page.locator("#slot").focus()
+        page.keyboard.type(str(frames / 25))
         press(page, "Enter")
         expect(page.locator("#excess")).to_have_text("On time")
         card(page, added).click()
@@ -287,9 +288,10 @@ def test_a_paper_cut_is_edited_without_a_player_and_text_stays_text(browser, job
             expect(page.locator("#matches .words")).to_have_text([words])
         assert page.locator("img, h1 b").count() == 0
 
-        page.locator("#query").fill("dishonest about cash")
+        page.locator("#query").fill("lying about money")
         press(page, "Enter")
-        expect(page.locator("#hits .words").first).to_contain_text(SAID[4], timeout=120_000)
+        page.locator("#hits > li").first.wait_for(timeout=120_000)  # The encoder is loaded.
+        expect(page.locator("#hits > li").first).to_contain_text(SAID[4])
 
         page.get_by_role("tab", name="Transcript").click()
         line(page, "towels").click()

@@ -40,7 +40,8 @@ slot.onchange = async () => {
   if (slot.value && slot.reportValidity()) await fit(slot.valueAsNumber);
   slot.value = state.cut.slotSeconds ?? "";
 };
-slot.onkeydown = ({ key }) => key === "Enter" && slot.blur();
+slot.addEventListener("keydown", ({ key }) => key === "Enter" && slot.blur());
+slot.onfocus = () => slot.select();
 byId("fit").onclick = () => fit();
 byId("undo").onclick = undo;
 byId("redo").onclick = redo;

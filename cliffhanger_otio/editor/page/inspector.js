@@ -34,11 +34,11 @@ function edgeTools(clip, edge) {
     "div.edge",
     {},
     element("span", {}, name),
-    byLine("−line", -1, "earlier"),
+    byLine("‹ line", -1, "earlier"),
     byFrame("−1", -1, "earlier"),
     point(clip, edge),
     byFrame("+1", 1, "later"),
-    byLine("+line", 1, "later"),
+    byLine("line ›", 1, "later"),
   );
 }
 
@@ -61,7 +61,8 @@ function sourceTools(source) {
   const use = own
     ? button("Trim to marks", `Trim ${own.id} to the marks (Enter)`, actions.trimToMarks)
     : button("Add to the cut", "Add after the selected clip (Enter)", () => actions.add(source));
-  const swap = button(`Swap for ${state.selected}`, "Put it in the selected clip's place", () =>
+  const place = state.cut.clips.indexOf(selectedClip()) + 1;
+  const swap = button(`Replace clip ${place}`, "Put it in the selected clip's place", () =>
     actions.swap(source),
   );
   use.className = "main";

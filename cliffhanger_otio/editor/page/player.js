@@ -66,7 +66,9 @@ class Player {
   }
 
   stopAt(end) {
-    if (this.speed > 0 && end > this.frame) this.#end = Math.min(end, this.programme.frames);
+    if (this.speed <= 0 || end <= this.frame || end === this.#end) return;
+    this.#end = Math.min(end, this.programme.frames);
+    this.#restart();
   }
 
   toggle() {
@@ -113,7 +115,7 @@ class Player {
       const needed = this.#needs(this.frame, Math.max(1, lead));
       if (needed.some(hasFailed)) this.speed = 0;
       if (!needed.every(has)) return;
-      this.#pass = new Pass(programme, this.frame, programme.frames, speed);
+      this.#pass = new Pass(programme, this.frame, this.#end, speed);
     }
     const due = this.#pass.frame;
     const frame = clamp(due, 0, this.#end - 1);

@@ -72,12 +72,15 @@ for (const name of ["transcript", "moments"]) {
   };
 }
 query.oninput = showPane;
-query.onkeydown = ({ key, isComposing }) => key === "Escape" && !isComposing && clearSearch();
+query.addEventListener("keydown", ({ key, isComposing }) => {
+  if (key === "Escape" && !isComposing) clearSearch();
+});
 byId("search").onsubmit = deeper.onclick = searchDeeper;
 
 on("episode", () => {
   const lines = state.library.episodes.flatMap((episode) => episode.lines);
   searchable = lines.map((line) => ({ line, text: plain(line.text) }));
+  query.placeholder = `Search for words or ${state.cut.size ? "pictures" : "meaning"}`;
   if (!lines.length) tab = "moments";
   showPane();
 });
