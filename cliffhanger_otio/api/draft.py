@@ -112,6 +112,7 @@ def draft_versions(
         cuts = assemble_versions(slots, rankings, sources, cut, finishing)
     else:
         cuts = [assemble(names[0], rankings, sources, cut, finishing)]
+    finishing.reframing.check(cuts)
     for made, version, files, some in zip(cuts, versions, targets, folders, strict=True):
         slot_s = version.duration.seconds_at(shape.rate) if version.duration else None
         recipe = Recipe.of(

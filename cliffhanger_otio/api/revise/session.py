@@ -94,8 +94,9 @@ class Session(Reviser):
         conformed = Conformed(self.recipe, videos)
         cut, notes = conformed.cut(self.cut)
         slot_s, finishing = self.recipe.slot_s, self.finishing
-        self.cut = finishing.apply(cut, cut.clock.frames_in(slot_s) if slot_s else None)
         self.recipe, self.episodes = conformed.recipe, conformed.episodes
+        slot = cut.clock.frames_in(slot_s) if slot_s else None
+        self.cut = finishing.apply(cut, slot, self.shots_of)
         return notes
 
     def snapshot(self) -> Snapshot:

@@ -27,6 +27,17 @@ _FINISH = {
     "end_board_file": click.option(
         "--end-board-file", type=PATH, metavar="FILE", help="A still or a clip for the end board."
     ),
+    "aspect": click.option(
+        "--aspect",
+        metavar="9:16|1:1|4:5|source",
+        help="Give the cut this shape, with each shot framed on its subject.",
+    ),
+    "frame": click.option(
+        "--frame",
+        multiple=True,
+        metavar="ID=PLACE",
+        help="Frame a clip by hand: left, centre, right, a number from 0 to 1, or auto.",
+    ),
 }
 
 

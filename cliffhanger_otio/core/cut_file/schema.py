@@ -118,6 +118,8 @@ class StoredClip(Stored, kw_only=True):
     handles: Frames | None = None
     lines: tuple[StoredLine, ...] = ()
     framing: tuple[StoredCrop, ...] = ()
+    framed_for: Frames | None = None
+    framed_by_hand: Share | None = None
     covers: tuple["StoredCover", ...] = ()
 
 
@@ -153,6 +155,7 @@ class StoredTimeline(Stored, kw_only=True):
     height: Pixels
     pixel_aspect: Ratio
     field_order: Literal["progressive", "upper", "lower"] = "progressive"
+    aspect: Literal["9:16", "1:1", "4:5"] | None = None
 
 
 class StoredOptions(Stored, kw_only=True, rename="kebab"):

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from ...core.errors import InputError
 from ...core.progress import log
+from ...core.spans import Ints
 from ...core.timecode import Clock, Span, nominal, to_frames
 from ...media.source import Source
 from ..cut import Clip, Cover, Curves, Cut, Format, Role
 from ..finishing import Finishing
+from ..framing import shots_in
 from ..held_cues import quotable_cues
 from ..ids import clip_id, episodes_with
 from ..options import RUNNERS_UP, CutOptions
@@ -35,7 +37,8 @@ def assemble(
     finishing = finishing or Finishing()
     if duration := options.duration:
         return assemble_versions({duration: name}, rankings, sources, options, finishing)[0]
-    return finishing.apply(_Assembly(rankings, sources, options).listing(name))
+    assembly = _Assembly(rankings, sources, options)
+    return finishing.apply(assembly.listing(name), None, assembly.shots_of)
 
 
 def assemble_versions(
@@ -63,7 +66,7 @@ def assemble_versions(
         approved = [(chosen[place].ranking, cover.picture) for place, cover in covers.items()]
         used = [part for bite in spans for part in bite.parts]
         cut = assembly.promo(names[duration], chosen, covers, used)
-        cuts[duration] = finishing.apply(cut, lengths[duration])
+        cuts[duration] = finishing.apply(cut, lengths[duration], assembly.shots_of)
     return [cuts[duration] for duration in names]
 
 
@@ -86,6 +89,9 @@ class _Assembly:
         self.contenders = shortlist(rankings, options)
         top = rankings[0].options.top
         self.pool = [c for n, c in enumerate(self.contenders) if not top or n < top or c.kept]
+
+    def shots_of(self, source: Source) -> Ints:
+        return shots_in(self._rankings[self._sources.index(source)].episode)
 
     def listing(self, name: str) -> Cut:
         """The best few, with no slot to meet."""

@@ -18,6 +18,8 @@ class Format:
     pixel_aspect: Fraction = Fraction(1)
     field_order: str = "progressive"
     """`progressive`, `upper` or `lower`."""
+    aspect: str | None = None
+    """Such as `9:16`, if every picture is to be cropped to fill the frame."""
 
     @classmethod
     def of(cls, source: Source) -> "Format":

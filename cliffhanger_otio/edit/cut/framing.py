@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...core.timecode import Span
 from .checks import ascends, require
 
 _ROUNDING = 1e-6
@@ -29,6 +30,10 @@ class CropKey(NamedTuple):
 @dataclass(frozen=True)
 class Framing:
     keys: tuple[CropKey, ...]
+    made_for: Span | None = None
+    """The frames whose subjects it follows. It is made again for any others."""
+    by_hand: float | None = None
+    """Where the editor put the frame's centre, as a share of the picture."""
 
     def __post_init__(self) -> None:
         frames = [key.frame for key in self.keys]

@@ -1,7 +1,7 @@
 """What is added to a cut once its clips are chosen: the end board and the music."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...analysis.music.given_beats import read_beats
@@ -12,9 +12,11 @@ from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.timecode import Clock, to_seconds
 from ..cut import Cut, Format, Music
+from ..framing import Reframing, ShotsOf, one_shot
 from ..links.linking import remapped, warn_if_not_remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions
+from ..options.framing import corrections
 from .bed import Bed, lay
 from .board import Board, open_board
 from .levels import levels_of, levels_within
@@ -32,6 +34,7 @@ class Finishing:
     board: Board | None = None
     tune: Tune | None = None
     remapped_music: str | None = None
+    reframing: Reframing = field(default_factory=Reframing)
     files: tuple[Path, ...] = ()
     """Those that it reads, which no output may replace."""
 
@@ -47,6 +50,7 @@ class Finishing:
             board=board,
             tune=_listen(music, options.beats) if music else None,
             remapped_music=remapped(music, link) if music else None,
+            reframing=Reframing(options.aspect, corrections(options.frame)),
             files=tuple(path for path in map(absolute, filter(None, named)) if path.is_file()),
         )
 
@@ -72,12 +76,13 @@ class Finishing:
         bed = lay(self.tune, slot, self.board_frames(shape), shape.rate)
         return bed.beats(self.tune, shape.rate)
 
-    def apply(self, cut: Cut, slot: int | None = None) -> Cut:
+    def apply(self, cut: Cut, slot: int | None = None, shots_of: ShotsOf = one_shot) -> Cut:
         """The cut with this board and this music, in place of any that it had.
 
         Give the `slot` whose `beats` the clips were fitted to: if they came out shorter, the
-        music then keeps to those beats.
+        music then keeps to those beats. Framing needs `shots_of`.
         """
+        cut = self.reframing.apply(cut, shots_of)
         return self._with_music(self._with_board(unfinished(cut)), slot)
 
     def _with_board(self, cut: Cut) -> Cut:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.files import PathLike, absolute
+from ...core.files import PathLike
+from .checks import check_choice, make_tuples
+from .framing import ASPECTS, absolute, corrections
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,8 +19,15 @@ class FinishOptions:
     end_board_name: str | None = None
     end_board_file: PathLike | None = None
     """A still or a clip. With none, the board is a placeholder."""
+    aspect: str | None = None
+    """`9:16`, `1:1` or `4:5`, or `source` to go back to the whole picture."""
+    frame: tuple[str, ...] = ()
+    """Corrections to the framing, each as `ID=left`, `centre`, `right`, `0.35` or `auto`."""
 
     def __post_init__(self) -> None:
+        make_tuples(self, "frame")
+        corrections(self.frame)
+        check_choice("--aspect", self.aspect, (None, *ASPECTS))
         for option, value in self.given.items():
             if isinstance(value, str) and not value.strip():
                 raise InputError(f"{option} is empty. Give it a value, or leave it out.")
@@ -40,4 +49,4 @@ class FinishOptions:
     def given(self) -> dict[str, object]:
         """What is set, under its name on the command line."""
         named = {f"--{name.replace('_', '-')}": value for name, value in vars(self).items()}
-        return {option: value for option, value in named.items() if value is not None}
+        return {option: value for option, value in named.items() if value not in (None, ())}

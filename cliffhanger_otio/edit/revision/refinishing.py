@@ -8,11 +8,12 @@ from ...core.timecode import nominal
 from ..cut import Cut, Music
 from ..finishing import Finishing, FinishOptions
 from ..finishing.board import Board
+from ..framing import Reframing
 from ..options import LinkOptions
 
 
 def finishing_of(cut: Cut) -> Finishing:
-    return Finishing(board=_board_of(cut), **_music_of(cut))
+    return Finishing(board=_board_of(cut), reframing=Reframing(cut.format.aspect), **_music_of(cut))
 
 
 def refinishing(cut: Cut, options: FinishOptions, link: LinkOptions) -> Finishing:
@@ -25,6 +26,7 @@ def refinishing(cut: Cut, options: FinishOptions, link: LinkOptions) -> Finishin
         options = replace(options, end_board=None, end_board_name=None)
     elif board and options.has_board and length is None:
         options = replace(options, end_board=board.length)
+    options = replace(options, aspect=options.aspect or cut.format.aspect)
     asked = Finishing.prepare(options, link)
     return replace(asked, board=asked.board or board, **({} if asked.tune else _music_of(cut)))
 

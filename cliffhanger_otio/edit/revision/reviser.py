@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from ...core.errors import InputError
+from ...core.spans import Ints
 from ...core.timecode import Span
 from ...media.source import Source
 from ..assembly.refit import cut_down, refit
 from ..assembly.steering import steer
 from ..cut import Clip, Cut
 from ..finishing import Finishing, unfinished
+from ..framing import shots_in
 from ..ids import ID_PATTERN, place_of
 from ..options import CutOptions
 from ..options.durations import Duration
@@ -164,7 +166,9 @@ class Reviser:
         self._check_revisable()
         if self.slot_frames:
             finishing.room(self.slot_frames, self.cut.format)
-        self.cut, self.finishing = finishing.apply(self.cut, self.slot_frames), finishing
+        cut = finishing.apply(self.cut, self.slot_frames, self.shots_of)
+        finishing.reframing.check([cut])
+        self.cut, self.finishing = cut, finishing
 
     def length_notes(self, *, was_tried: bool = False) -> list[Note]:
         """By how much it misses its slot, if it does."""
@@ -203,6 +207,9 @@ class Reviser:
 
     def rushes_of(self, clip: Clip) -> Rushes:
         return next(each for each in self.episodes if each.origin.source == clip.source)
+
+    def shots_of(self, source: Source) -> Ints:
+        return shots_in(next(e.episode for e in self.episodes if e.origin.source == source))
 
     def knows(self, name: str) -> bool:
         known = (*self.cut.clips, *self.recipe.dropped, *self.cut.runners_up)
@@ -351,7 +358,7 @@ class Reviser:
         self.recipe = replace(self.recipe, dropped=(*earlier, *dropping))
 
     def _finished(self, cut: Cut) -> Cut:
-        return self.finishing.apply(cut, self.slot_frames)
+        return self.finishing.apply(cut, self.slot_frames, self.shots_of)
 
     def _room(self, frames: int) -> int:
         return self.finishing.room(frames, self.cut.format)

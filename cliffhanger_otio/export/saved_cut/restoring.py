@@ -129,6 +129,7 @@ class _Restorer:
     def _clip(self, clip: schema.StoredClip) -> Clip:
         require(clip.media <= len(self._origins), f"It lists no media {clip.media}.")
         keys = tuple(CropKey(key.frame, Crop(*key.box), key.glides) for key in clip.framing)
+        made_for = Span(*clip.framed_for) if clip.framed_for else None
         require(not any(c.picture.covers for c in clip.covers), "A cover has a cover.")
         return Clip(
             source=self._origins[clip.media - 1].source,
@@ -145,7 +146,7 @@ class _Restorer:
             locked=clip.locked,
             gain_db=clip.gain_db,
             handles=clip.handles or (0, 0),
-            framing=Framing(keys) if keys else None,
+            framing=Framing(keys, made_for, clip.framed_by_hand) if keys else None,
             covers=tuple(Cover(self._clip(cover.picture), cover.offset) for cover in clip.covers),
         )
 
@@ -180,6 +181,7 @@ def _format(timeline: schema.StoredTimeline) -> Format:
         height=timeline.height,
         pixel_aspect=Fraction(timeline.pixel_aspect),
         field_order=timeline.field_order,
+        aspect=timeline.aspect,
     )
 
 

@@ -75,7 +75,8 @@ class _Storer:
         return tuple(map(self._clip, clips))
 
     def _clip(self, clip: Clip) -> schema.StoredClip:
-        keys = clip.framing.keys if clip.framing else ()
+        framing = clip.framing
+        keys = framing.keys if framing else ()
         return schema.StoredClip(
             id=clip.id,
             media=self._numbers[clip.source],
@@ -100,6 +101,8 @@ class _Storer:
                 )
                 for frame, (x, y, w, h), glides in keys
             ),
+            framed_for=_pair(framing.made_for) if framing and framing.made_for else None,
+            framed_by_hand=framing.by_hand if framing else None,
             covers=tuple(
                 schema.StoredCover(offset=int(offset), picture=self._clip(picture))
                 for picture, offset in clip.covers
@@ -137,6 +140,7 @@ def _timeline(shape: Format) -> schema.StoredTimeline:
         height=shape.height,
         pixel_aspect=_ratio(shape.pixel_aspect),
         field_order=shape.field_order,  # type: ignore[arg-type]
+        aspect=shape.aspect,  # type: ignore[arg-type]
     )
 
 

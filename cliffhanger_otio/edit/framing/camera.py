@@ -1,0 +1,140 @@
+"""Where the frame goes within one shot: it holds if it can, and pans or cuts if it must."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ...analysis.picture.sightings import SAMPLE_STEP_S, Sightings
+from ...core.spans import Mask
+from ..cut import Crop
+from .paths import Values, cheapest_path
+from .people import Person, people_in, prominence, subjects
+
+_PLACES = 97
+_FACE_AT = 0.5, 0.4
+"""Where in the frame a face looks best, across it and down it."""
+_CHEEKS = 0.9
+"""The share of a face's box that has to be in the frame."""
+_ELBOW_ROOM = 0.08
+"""Of the frame: the space that is wanted beside a face."""
+_BRUSHING, _BRIEFLY = 0.02, 0.1
+"""A face may be this far out of a still frame, or further for this share of the time."""
+_CUT_OFF, _CRAMPED, _OFF_CENTRE, _HALVED, _COMPANY = 40.0, 4.0, 2.0, 0.25, 0.2
+"""What each costs in a second, or for company, gains. Distances are in frames' widths."""
+_PAN_WITH_FACES, _PAN_WITHOUT = 1.0, 1.2
+"""The cost of panning by the frame's width."""
+_WORTH_A_PAN = 0.12
+"""With no face, a pan has to bring this much more of what is salient into the frame."""
+_CENTRE_PULL = 0.3
+"""The deviation of the bell by which the middle is preferred, as a share of the picture."""
+_NEW_SHOT = 0.6
+"""Of the frame. A cut that moves it by less would look like a jump, so it pans."""
+_EASING_S = 1.0
+
+
+@dataclass(frozen=True)
+class Window:
+    """The largest frame that fits in a picture. It can slide one way only."""
+
+    picture: Crop
+    """What lies inside any bars."""
+    size: tuple[float, float]
+
+    @classmethod
+    def inside(cls, picture: Crop, narrowing: float) -> "Window":
+        """`narrowing` is the frame's shape over that of the whole picture, with its bars."""
+        width = min(picture.width, picture.height * narrowing)
+        return cls(picture, (width, min(picture.height, width / narrowing)))
+
+    @property
+    def axis(self) -> int:
+        """0 if it slides across, and 1 if down."""
+        return int(self.size[1] / self.picture.height < self.size[0] / self.picture.width)
+
+    @property
+    def length(self) -> float:
+        return self.size[self.axis]
+
+    @property
+    def places(self) -> Values:
+        """Where its centre can be."""
+        start, length = self.picture[self.axis], self.picture[2 + self.axis]
+        return np.linspace(start + self.length / 2, start + length - self.length / 2, _PLACES)
+
+    def at(self, centre: float) -> Crop:
+        """As near as it can get."""
+        corner = [self.picture.left, self.picture.top]
+        corner[self.axis] = float(np.clip(centre, *self.places[[0, -1]])) - self.length / 2
+        left, top, width, height = (round(abs(share), 7) for share in (*corner, *self.size))
+        return Crop(left, top, width, height)
+
+
+def takes(seen: Sightings, window: Window, is_spoken: Mask) -> list[Values]:
+    """The frame's centre at each sample, in runs between which it cuts."""
+    people = people_in(seen)
+    if not people:
+        return [_on_what_is_salient(seen, window)]
+    subject = subjects(people, is_spoken)
+    samples = np.arange(len(subject))
+    offsets = np.array([_offsets(person, window) for person in people])
+    halves = np.array([p.size[:, window.axis, None] for p in people]) * _CHEEKS / 2 / window.length
+    # A face that is too large to fit is treated as one that just does.
+    outside = abs(offsets) + np.minimum(halves, 0.5 - _ELBOW_ROOM) - 0.5
+    own, cut_off = offsets[subject, samples], outside[subject, samples]
+    costs = (
+        _CUT_OFF * np.maximum(cut_off, 0)
+        + _CRAMPED * np.maximum(cut_off + _ELBOW_ROOM, 0)
+        + _OFF_CENTRE * np.square(own + 0.5 - _FACE_AT[window.axis])
+    )
+    others = prominence(people).T[..., None]
+    others[subject, samples] = 0
+    costs += (others * np.select([outside <= 0, outside < 2 * halves], [-_COMPANY, _HALVED])).sum(0)
+
+    is_far = abs(np.diff(own[:, 0])) > _NEW_SHOT
+    edges = [0, *(np.flatnonzero(is_far & (np.diff(subject) != 0)) + 1), len(samples)]
+    runs = (slice(*pair) for pair in pairwise(edges))
+    return [_on_faces(costs[run], cut_off[run], window) for run in runs]
+
+
+def _offsets(person: Person, window: Window) -> Values:
+    """Samples by places: how far the face is from the frame's centre."""
+    return np.asarray((person.centre[:, window.axis, None] - window.places) / window.length)
+
+
+def _on_faces(costs: Values, cut_off: Values, window: Window) -> Values:
+    # No pan helps a face that the picture's own edge cuts off.
+    is_lost = cut_off > np.maximum(cut_off.min(axis=1, keepdims=True), 0) + _BRUSHING
+    can_hold = is_lost.mean(axis=0) <= _BRIEFLY
+    if can_hold.any():
+        return _held(np.where(can_hold, costs, np.inf), window)
+    return _eased(_panned(costs, window, _PAN_WITH_FACES), window)
+
+
+def _on_what_is_salient(seen: Sightings, window: Window) -> Values:
+    salience = seen.salience[window.axis]
+    bands = (np.arange(salience.shape[1]) + 0.5) / salience.shape[1]
+    # A little everywhere brings a blank picture to the middle.
+    salience = (salience + 0.05) * np.exp(-np.square((bands - 0.5) / _CENTRE_PULL) / 2)
+    in_frame = np.maximum(1 - np.square((bands[:, None] - window.places) / window.length / 0.6), 0)
+    shown = salience @ in_frame
+    costs = -shown / shown.max(axis=1, keepdims=True)
+    path = _panned(costs, window, _PAN_WITHOUT)
+    gain = costs.mean(axis=0).min() - costs[np.arange(len(path)), path].mean()
+    return _eased(path, window) if gain > _WORTH_A_PAN else _held(costs, window)
+
+
+def _held(costs: Values, window: Window) -> Values:
+    return np.full(len(costs), window.places[costs.sum(axis=0).argmin()])
+
+
+def _panned(costs: Values, window: Window, price: float) -> np.ndarray:
+    """A position in `window.places` for each sample. Paying by the distance makes it rest often."""
+    distances = abs(window.places[:, None] - window.places) / window.length
+    return cheapest_path(costs * SAMPLE_STEP_S, price * distances)
+
+
+def _eased(path: np.ndarray, window: Window) -> Values:
+    reach = round(_EASING_S / SAMPLE_STEP_S / 2 + 0.01)
+    bell = np.hanning(2 * reach + 3)[1:-1]
+    return np.convolve(np.pad(window.places[path], reach, "edge"), bell / bell.sum(), "valid")
