@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     help="Cut promos exactly this long. Repeat it for versions, such as ep01-30 and ep01-15.",
 )
 @cut_options(without=("duration_s", "keep", "drop"))
-@finish_options()
+@finish_options(without=("frame",))
 @rank_options()
 @link_options(without=("reel",))
 @analysis_options(without=("subtitles",))

@@ -40,7 +40,7 @@ _Block = tuple[tuple[int, int], ...]
 """Each sample's frame, and the frame a moment later."""
 
 
-class Part(NamedTuple):
+class ShotPart(NamedTuple):
     span: Span
     shot: Span
     """The whole shot that it lies in."""
@@ -56,7 +56,7 @@ class Sightings:
     lit: tuple[Floats, Floats]
 
 
-def look_at(source: Source, parts: Sequence[Part]) -> list[Sightings]:
+def look_at(source: Source, parts: Sequence[ShotPart]) -> list[Sightings]:
     identity = cache.file_identity(source.path)
     samples = [_samples(source, part) for part in parts]
     keys = {
@@ -93,7 +93,7 @@ def _size(source: Source) -> tuple[int, int]:
     return width, height
 
 
-def _samples(source: Source, part: Part) -> tuple[range, list[_Block]]:
+def _samples(source: Source, part: ShotPart) -> tuple[range, list[_Block]]:
     """The frames that stand for a part, and their blocks. Both count from the shot's start."""
     step, moment = (max(1, to_frames(s, source.rate)) for s in (SAMPLE_STEP_S, _MOMENT_S))
     of_shot, last = range(*part.shot, step), part.shot.end - 1

@@ -34,7 +34,7 @@ _EASING_S = 1.0
 
 
 @dataclass(frozen=True)
-class Window:
+class Viewport:
     """The largest frame that fits in a picture. It can slide one way only."""
 
     picture: Crop
@@ -42,7 +42,7 @@ class Window:
     size: tuple[float, float]
 
     @classmethod
-    def inside(cls, picture: Crop, narrowing: float) -> "Window":
+    def inside(cls, picture: Crop, narrowing: float) -> "Viewport":
         """`narrowing` is the frame's shape over that of the whole picture, with its bars."""
         width = min(picture.width, picture.height * narrowing)
         return cls(picture, (width, min(picture.height, width / narrowing)))
@@ -70,22 +70,22 @@ class Window:
         return Crop(left, top, width, height)
 
 
-def takes(seen: Sightings, window: Window, is_spoken: Mask) -> list[Values]:
+def takes(seen: Sightings, view: Viewport, is_spoken: Mask) -> list[Values]:
     """The frame's centre at each sample, in runs between which it cuts."""
     people = people_in(seen)
     if not people:
-        return [_on_what_is_salient(seen, window)]
+        return [_on_what_is_salient(seen, view)]
     subject = subjects(people, is_spoken)
     samples = np.arange(len(subject))
-    offsets = np.array([_offsets(person, window) for person in people])
-    halves = np.array([p.size[:, window.axis, None] for p in people]) * _CHEEKS / 2 / window.length
+    offsets = np.array([_offsets(person, view) for person in people])
+    halves = np.array([p.size[:, view.axis, None] for p in people]) * _CHEEKS / 2 / view.length
     # A face that is too large to fit is treated as one that just does.
     outside = abs(offsets) + np.minimum(halves, 0.5 - _ELBOW_ROOM) - 0.5
     own, cut_off = offsets[subject, samples], outside[subject, samples]
     costs = (
         _CUT_OFF * np.maximum(cut_off, 0)
         + _CRAMPED * np.maximum(cut_off + _ELBOW_ROOM, 0)
-        + _OFF_CENTRE * np.square(own + 0.5 - _FACE_AT[window.axis])
+        + _OFF_CENTRE * np.square(own + 0.5 - _FACE_AT[view.axis])
     )
     others = prominence(people).T[..., None]
     others[subject, samples] = 0
@@ -94,47 +94,47 @@ def takes(seen: Sightings, window: Window, is_spoken: Mask) -> list[Values]:
     is_far = abs(np.diff(own[:, 0])) > _NEW_SHOT
     edges = [0, *(np.flatnonzero(is_far & (np.diff(subject) != 0)) + 1), len(samples)]
     runs = (slice(*pair) for pair in pairwise(edges))
-    return [_on_faces(costs[run], cut_off[run], window) for run in runs]
+    return [_on_faces(costs[run], cut_off[run], view) for run in runs]
 
 
-def _offsets(person: Person, window: Window) -> Values:
+def _offsets(person: Person, view: Viewport) -> Values:
     """Samples by places: how far the face is from the frame's centre."""
-    return np.asarray((person.centre[:, window.axis, None] - window.places) / window.length)
+    return np.asarray((person.centre[:, view.axis, None] - view.places) / view.length)
 
 
-def _on_faces(costs: Values, cut_off: Values, window: Window) -> Values:
+def _on_faces(costs: Values, cut_off: Values, view: Viewport) -> Values:
     # No pan helps a face that the picture's own edge cuts off.
     is_lost = cut_off > np.maximum(cut_off.min(axis=1, keepdims=True), 0) + _BRUSHING
     can_hold = is_lost.mean(axis=0) <= _BRIEFLY
     if can_hold.any():
-        return _held(np.where(can_hold, costs, np.inf), window)
-    return _eased(_panned(costs, window, _PAN_WITH_FACES), window)
+        return _held(np.where(can_hold, costs, np.inf), view)
+    return _eased(_panned(costs, view, _PAN_WITH_FACES), view)
 
 
-def _on_what_is_salient(seen: Sightings, window: Window) -> Values:
-    salience = seen.salience[window.axis]
+def _on_what_is_salient(seen: Sightings, view: Viewport) -> Values:
+    salience = seen.salience[view.axis]
     bands = (np.arange(salience.shape[1]) + 0.5) / salience.shape[1]
     # A little everywhere brings a blank picture to the middle.
     salience = (salience + 0.05) * np.exp(-np.square((bands - 0.5) / _CENTRE_PULL) / 2)
-    in_frame = np.maximum(1 - np.square((bands[:, None] - window.places) / window.length / 0.6), 0)
+    in_frame = np.maximum(1 - np.square((bands[:, None] - view.places) / view.length / 0.6), 0)
     shown = salience @ in_frame
     costs = -shown / shown.max(axis=1, keepdims=True)
-    path = _panned(costs, window, _PAN_WITHOUT)
+    path = _panned(costs, view, _PAN_WITHOUT)
     gain = costs.mean(axis=0).min() - costs[np.arange(len(path)), path].mean()
-    return _eased(path, window) if gain > _WORTH_A_PAN else _held(costs, window)
+    return _eased(path, view) if gain > _WORTH_A_PAN else _held(costs, view)
 
 
-def _held(costs: Values, window: Window) -> Values:
-    return np.full(len(costs), window.places[costs.sum(axis=0).argmin()])
+def _held(costs: Values, view: Viewport) -> Values:
+    return np.full(len(costs), view.places[costs.sum(axis=0).argmin()])
 
 
-def _panned(costs: Values, window: Window, price: float) -> np.ndarray:
-    """A position in `window.places` for each sample. Paying by the distance makes it rest often."""
-    distances = abs(window.places[:, None] - window.places) / window.length
+def _panned(costs: Values, view: Viewport, price: float) -> np.ndarray:
+    """A position in `view.places` for each sample. Paying by the distance makes it rest often."""
+    distances = abs(view.places[:, None] - view.places) / view.length
     return cheapest_path(costs * SAMPLE_STEP_S, price * distances)
 
 
-def _eased(path: np.ndarray, window: Window) -> Values:
+def _eased(path: np.ndarray, view: Viewport) -> Values:
     reach = round(_EASING_S / SAMPLE_STEP_S / 2 + 0.01)
     bell = np.hanning(2 * reach + 3)[1:-1]
-    return np.convolve(np.pad(window.places[path], reach, "edge"), bell / bell.sum(), "valid")
+    return np.convolve(np.pad(view.places[path], reach, "edge"), bell / bell.sum(), "valid")

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from ...analysis.picture.black_bars import bar_share, usual_bar_share
-from ...analysis.picture.sightings import Part, Sightings, lit_throughout, look_at
+from ...analysis.picture.sightings import ShotPart, Sightings, lit_throughout, look_at
 from ...core.spans import Ints
 from ...core.timecode import Span
 from ...media.source import Source
 from ..cut import Clip, Crop, CropKey, Format, Framing
-from .camera import Window, takes
+from .camera import Viewport, takes
 
 WHOLE = Crop(0, 0, 1, 1)
 
@@ -37,31 +37,31 @@ def plan(clips: Sequence[Clip], shots: Ints, shape: Format) -> list[Framing]:
 def stand_in(clip: Clip, shape: Format) -> Framing:
     """For a runner-up, which is not looked at until it plays: the middle, inside the usual bars."""
     side, top = map(usual_bar_share, lit_throughout(clip.source))
-    window = Window.inside(_between(side, top), _narrowing(clip.source, shape))
-    return Framing((CropKey(clip.span.start, window.at(0.5)),))
+    view = Viewport.inside(_between(side, top), _narrowing(clip.source, shape))
+    return Framing((CropKey(clip.span.start, view.at(0.5)),))
 
 
-def _parts(span: Span, shots: Ints, frames: int) -> Iterator[Part]:
+def _parts(span: Span, shots: Ints, frames: int) -> Iterator[ShotPart]:
     edges = np.append(shots[shots < frames], frames)
     first, last = np.searchsorted(edges, [span.start, span.end - 1], side="right")
     for start, end in pairwise(edges[first - 1 : last + 1].tolist()):
-        yield Part(Span(max(start, span.start), min(end, span.end)), Span(start, end))
+        yield ShotPart(Span(max(start, span.start), min(end, span.end)), Span(start, end))
 
 
 def _keys(clip: Clip, span: Span, seen: Sightings, shape: Format) -> list[CropKey]:
     """Of one shot. The first is on the span's first frame, and the last holds."""
     source = clip.source
-    window = Window.inside(_inside_bars(source, seen), _narrowing(source, shape))
+    view = Viewport.inside(_inside_bars(source, seen), _narrowing(source, shape))
     if clip.framing and clip.framing.by_hand is not None:
-        return [CropKey(span.start, window.at(clip.framing.by_hand))]
+        return [CropKey(span.start, view.at(clip.framing.by_hand))]
     is_spoken = np.zeros(len(seen.frames), bool)
     for line in clip.lines:
         start, end = line.span(source.rate)
         is_spoken |= (start <= seen.frames) & (seen.frames < end)
     frames = [span.start, *np.clip(seen.frames[1:], span.start, span.end - 1).tolist()]
     keys, done = {}, 0
-    for take in takes(seen, window, is_spoken):
-        crops = [window.at(centre) for centre in take]
+    for take in takes(seen, view, is_spoken):
+        crops = [view.at(centre) for centre in take]
         for index, crop in enumerate(crops):
             glides = crops[index + 1 : index + 2] not in ([], [crop])
             if glides or not index or crop != crops[index - 1]:

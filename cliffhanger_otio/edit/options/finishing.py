@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import InputError
-from ...core.files import PathLike
+from ...core.files import PathLike, absolute
 from .checks import check_choice, make_tuples
-from .framing import ASPECTS, absolute, corrections
+from .framing import ASPECTS, corrections
 
 
 @dataclass(frozen=True, kw_only=True)
