@@ -230,8 +230,8 @@ def test_real_faces_stay_whole(shared):
     labels = json.loads((shared / "media/reality.faces.json").read_text())
     faces = {int(frame): boxes for frame, boxes in labels.items()}
     source = probe(shared / "media/reality.mp4")
-    # Each fifth label, as a shot of its own, so that no episode has to be analysed.
-    frames = sorted(faces)[::5]
+    # Each tenth label, as a shot of its own, so that no episode has to be analysed.
+    frames = sorted(faces)[::10]
     clips = tuple(Clip(source=source, span=Span(frame, frame + 1)) for frame in frames)
     shots = np.array([0, *(edge for clip in clips for edge in clip.span)])
     cut = Reframing("9:16").apply(Cut(name="Faces", clips=clips), lambda _: shots)

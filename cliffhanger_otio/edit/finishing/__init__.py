@@ -16,7 +16,7 @@ from ..framing import Reframing, ShotsOf, one_shot
 from ..links.linking import remapped, warn_if_not_remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions
-from ..options.framing import corrections
+from ..options.framing import NOTHING_TO_CORRECT, corrections
 from .bed import Bed, lay
 from .board import Board, open_board
 from .levels import levels_of, levels_within
@@ -143,6 +143,8 @@ def unfinished(cut: Cut) -> Cut:
 
 def check_finish(finish: FinishOptions, cut: CutOptions, suffixes: Collection[str]) -> None:
     """Refuse what could have no effect. `suffixes` are the outputs', with `.jpg` for stills."""
+    if finish.frame and finish.aspect is None:
+        raise InputError(NOTHING_TO_CORRECT)
     for option in finish.given:
         if cut.is_selects or cut.layout == "markers":
             raise InputError(f"{option} is for a cut. Leave out --handles and --layout.")

@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.spans import Ints
 from ...media.source import Source
 from ..cut import Clip, Cover, CropKey, Cut, Format, Framing, has_picture
-from ..options.framing import AS_SHOT, SIZES
+from ..options.framing import AS_SHOT, NOTHING_TO_CORRECT, SIZES
 from .plan import WHOLE, plan, stand_in
 
 __all__ = ["Reframing", "ShotsOf", "one_shot", "shots_in"]
@@ -45,7 +45,7 @@ class Reframing:
         for name in self.by_hand:
             named = [picture for picture in pictures if _is_called(picture, name)]
             if not any(cut.format.aspect for cut in cuts):
-                raise InputError("--frame has no effect on a whole picture. Add --aspect.")
+                raise InputError(NOTHING_TO_CORRECT)
             if not named:
                 ids = ", ".join(dict.fromkeys(p.id for p in pictures if p.id))
                 raise InputError(f"--frame: {name} is not in the cut, whose pictures are {ids}.")

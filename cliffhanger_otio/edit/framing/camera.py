@@ -22,9 +22,9 @@ _BRUSHING, _BRIEFLY = 0.02, 0.1
 """A face may be this far out of a still frame, or further for this share of the time."""
 _CUT_OFF, _CRAMPED, _OFF_CENTRE, _HALVED, _COMPANY = 40.0, 4.0, 2.0, 0.25, 0.2
 """What each costs in a second, or for company, gains. Distances are in frames' widths."""
-_PAN_WITH_FACES, _PAN_WITHOUT = 1.0, 1.2
+_PAN_WITH_FACES, _PAN_WITHOUT = 1.0, 0.6
 """The cost of panning by the frame's width."""
-_WORTH_A_PAN = 0.12
+_WORTH_A_PAN = 0.18
 """With no face, a pan has to bring this much more of what is salient into the frame."""
 _CENTRE_PULL = 0.3
 """The deviation of the bell by which the middle is preferred, as a share of the picture."""

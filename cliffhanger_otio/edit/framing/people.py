@@ -12,7 +12,7 @@ _REACH = 1.2
 """How far a face can be from where it was last seen, in its own widths."""
 _GROWTH = 1.7
 _SURE = 0.75
-_GLIMPSE = 0.25
+_GLIMPSE = 0.5
 """Of the shot. A face that is seen for less, and never surely, is taken for a mistake."""
 _SELDOM = 0.15
 """Of the shot. With faces in less of it than this, it is about something else."""

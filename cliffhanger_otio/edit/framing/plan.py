@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...analysis.picture.black_bars import bar_share, usual_bar_share
+from ...analysis.picture.black_bars import Bars, bars_in, usual_bars
 from ...analysis.picture.sightings import ShotPart, Sightings, lit_throughout, look_at
 from ...core.spans import Ints
 from ...core.timecode import Span
@@ -36,8 +36,8 @@ def plan(clips: Sequence[Clip], shots: Ints, shape: Format) -> list[Framing]:
 
 def stand_in(clip: Clip, shape: Format) -> Framing:
     """For a runner-up, which is not looked at until it plays: the middle, inside the usual bars."""
-    side, top = map(usual_bar_share, lit_throughout(clip.source))
-    view = Viewport.inside(_between(side, top), _narrowing(clip.source, shape))
+    picture = _between(*map(usual_bars, lit_throughout(clip.source)))
+    view = Viewport.inside(picture, _narrowing(clip.source, shape))
     return Framing((CropKey(clip.span.start, view.at(0.5)),))
 
 
@@ -71,10 +71,11 @@ def _keys(clip: Clip, span: Span, seen: Sightings, shape: Format) -> list[CropKe
 
 
 def _inside_bars(source: Source, seen: Sightings) -> Crop:
-    side = bar_share(seen.lit[0], lambda: lit_throughout(source)[0])
-    top = bar_share(seen.lit[1], lambda: lit_throughout(source)[1])
-    return _between(side, top)
+    return _between(
+        bars_in(seen.lit[0], lambda: lit_throughout(source)[0]),
+        bars_in(seen.lit[1], lambda: lit_throughout(source)[1]),
+    )
 
 
-def _between(side: float, top: float) -> Crop:
-    return Crop(side, top, 1 - 2 * side, 1 - 2 * top)
+def _between(across: Bars, down: Bars) -> Crop:
+    return Crop(across[0], down[0], 1 - sum(across), 1 - sum(down))

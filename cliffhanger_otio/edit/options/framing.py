@@ -7,6 +7,7 @@ from ...core.errors import InputError
 SIZES = {"9:16": (1080, 1920), "1:1": (1080, 1080), "4:5": (1080, 1350)}
 AS_SHOT = "source"
 ASPECTS = (*SIZES, AS_SHOT)
+NOTHING_TO_CORRECT = "--frame has no effect on a whole picture. Add --aspect."
 
 _PLACES = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0, "auto": None}
 _PLACES |= {"top": 0.0, "bottom": 1.0}
