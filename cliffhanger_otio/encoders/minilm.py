@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.cache import cached, digest
+from ..core.cache import Arrays, cached, digest
 from ..core.progress import task
-from ..core.spans import Floats
+from ..core.spans import Floats, Ints
 from .devices import pick_device, pick_dtype, turn_on
 from .hub import Encoder
 
@@ -39,6 +39,17 @@ def embed(texts: Sequence[str], *, device: str = "auto") -> NDArray[np.float16]:
     return stored["vectors"][[rows[text] for text in texts]]
 
 
+def tokens(texts: Sequence[str], *, device: str = "auto") -> list[Ints]:
+    """The numbers of each text's tokens, as the encoder reads them. The result is cached."""
+
+    def split() -> Arrays:
+        found = _load(device).tokenizer(list(texts), truncation=True)["input_ids"]
+        return {"tokens": np.concatenate(found), "ends": np.cumsum(list(map(len, found)))}
+
+    stored = cached("tokens", digest(_VERSION, ENCODER.identity, list(texts)), split)
+    return np.split(stored["tokens"], stored["ends"][:-1])
+
+
 def meanings(texts: Sequence[str], *, device: str = "auto") -> Floats:
     """The usual sentence embeddings, of unit length: a dot product is a similarity."""
     vectors = embed(texts, device=device)[:, -1].astype(np.float32)
@@ -49,16 +60,16 @@ def _encode(texts: Sequence[str], device: str) -> NDArray[np.float16]:
     import torch
 
     network = _load(device)
-    tokens = network.tokenizer(texts, truncation=True)["input_ids"]
+    split = network.tokenizer(texts, truncation=True)["input_ids"]
     vectors = np.empty((len(texts), len(LAYERS), WIDTH), dtype=np.float16)
-    shortest_first = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
-    with torch.inference_mode(), task("Reading the dialogue", sum(map(len, tokens))) as advance:
+    shortest_first = sorted(range(len(texts)), key=lambda row: len(split[row]))
+    with torch.inference_mode(), task("Reading the dialogue", sum(map(len, split))) as advance:
         # Texts of one length share a batch, so nothing is padded.
-        for length, group in groupby(shortest_first, key=lambda row: len(tokens[row])):
+        for length, group in groupby(shortest_first, key=lambda row: len(split[row])):
             rows, size = list(group), _BATCH_TOKENS // length
             for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
                 with turn_on(network.device):
-                    ids = torch.tensor([tokens[row] for row in batch], device=network.device)
+                    ids = torch.tensor([split[row] for row in batch], device=network.device)
                     states = network[0]({"input_ids": ids})["all_layer_embeddings"]
                     means = [states[layer].float().mean(dim=1) for layer in LAYERS]
                     vectors[batch] = torch.stack(means, dim=1).cpu().numpy()

@@ -32,10 +32,13 @@ class Model:
     """The classifiers behind the interest stream, if it was not trained on zero-shot genres."""
 
     def with_untrained(self, only: Container[str] | None = None) -> "Model":
-        """With the stand-in of each stream that it lacks and that declares one."""
+        """With the stand-in of each stream that it lacks and that declares one. One prior will do."""
         streams, weights = dict(self.streams), dict(self.weights)
-        for name, stream in STREAMS[self.recipe].items():
-            if stream.untrained and name not in streams and (only is None or name in only):
+        known = STREAMS[self.recipe]
+        has_prior = any(known[name].is_prior for name in streams)
+        for name, stream in known.items():
+            lacks = name not in streams and not (stream.is_prior and has_prior)
+            if stream.untrained and lacks and (only is None or name in only):
                 streams[name], weights[name] = stream.untrained
         return replace(self, streams=streams, weights=weights)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..analysis.episode import Episode
+from ..core.sentences import Sentences
 from ..core.spans import Floats, Ints, Mask
 
 CLIP_FRAMES = 64
@@ -24,6 +25,8 @@ class Units:
     """How many of the leading features come from an encoder. The rest are plain measures."""
     short: Mask | None = None
     """Lines too short to trace by their words, so that a missing pick says nothing of them."""
+    pauses: Ints | None = None
+    """Spans between units that the stream covers all the same, with its mean of 0."""
 
     def means(self, by_frame: NDArray[np.generic]) -> Floats:
         return span_means(by_frame, self.spans)
@@ -31,6 +34,8 @@ class Units:
     def to_frames(self, values: Floats, frames: int) -> Floats:
         """Upsample. Where units overlap the best one counts, and where there is none, NaN."""
         by_frame = np.full(frames, np.nan, dtype=np.float32)
+        for start, end in () if self.pauses is None else self.pauses.tolist():
+            by_frame[start:end] = 0
         order = np.argsort(values)
         for (start, end), value in zip(self.spans[order].tolist(), values[order], strict=True):
             by_frame[start:end] = value
@@ -63,6 +68,12 @@ def clips(episode: Episode) -> Ints:
 def shots(episode: Episode) -> Ints:
     assert episode.footage
     return np.array(episode.footage.shot_spans)
+
+
+def sentence_spans(sentences: Sentences, episode: Episode) -> Ints:
+    frames = np.round(sentences.times_s * float(episode.rate)).astype(np.int64)
+    starts = np.clip(frames[:, 0], 0, episode.frames - 1)
+    return np.column_stack([starts, np.clip(frames[:, 1], starts + 1, episode.frames)])
 
 
 def standardised(columns: NDArray[np.generic], *, least_deviation: float = 0.05) -> Floats:

@@ -22,7 +22,7 @@ from .fusion_weights import WeightPrior, best_threshold, fit_weights, sample_fra
 from .metrics import average_precision
 
 _OWN = "own "
-_BUILT_IN_SLOPE, _BUILT_IN_DOUBT, _OWN_DOUBT = 0.65, 0.15, 0.3
+_BUILT_IN_SLOPE, _BUILT_IN_DOUBT, _OWN_DOUBT = 1.0, 0.15, 0.3
 _FEWEST_FOR_THRESHOLD = 3
 
 
@@ -118,8 +118,9 @@ def learn_default(
 
 def _blend(start: Scorer, own: Scorer, own_share: float) -> Scorer:
     kept = start.scaled(1 - own_share)
-    assert kept.weight is not None and own.weight is not None
-    return replace(kept, weight=kept.weight + own.weight * np.float32(own_share))
+    assert own.weight is not None
+    gained = own.weight * np.float32(own_share)
+    return replace(kept, weight=gained if kept.weight is None else kept.weight + gained)
 
 
 def _fit_linear(season: Sequence[ScoredExample], fold_of: Ints, name: str) -> _Fitted | None:

@@ -37,9 +37,7 @@ def test_lines_that_need_the_one_before_are_marked_down(tmp_path):
     whole = ("I put the towels in the cupboard.", "Mijn vader is vorig jaar gestorven.")
     parts = ("Just a minor tragedy.", "Which is why.", "and then on the other", "Ja, precies.")
     lines = (*whole, *parts)
-    model = load_model()
-    streams = {**model.streams, STANDS_ALONE.name: AS_IT_IS}
-    save_model(replace(model, streams=streams, weights={STANDS_ALONE.name: 1}), tmp_path / "m")
+    save_model(replace(load_model(), weights={STANDS_ALONE.name: 1}), tmp_path / "m")
     episode = made_up.episode(600, spoken=made_up.cues(lines=lines), video=False)
     cues = score(episode, load_model(tmp_path / "m")).cues
     assert cues[: len(whole)].min() > cues[len(whole) :].max() + 0.1

@@ -117,8 +117,8 @@ def test_format_1_is_checked_too(released, tmp_path, change, message):
         (lambda header: header.pop("threshold"), "not a whole"),
         (lambda header: header["streams"].update(smell={}), "'smell' is unknown"),
         (
-            lambda header: header["streams"]["position"].update(version=7),
-            "'position' has features of version 7, not 1",
+            lambda header: header["streams"]["usual_position"].update(version=7),
+            "'usual_position' has features of version 7, not 1",
         ),
     ],
 )

@@ -20,6 +20,7 @@ DUTCH = (
     *("Ik heb de handdoeken in de kast gelegd.", "Als je het iemand vertelt, vermoord ik je."),
     *("Dat klopt wel ongeveer, denk ik.", "We kunnen rijst eten, of misschien pasta.", "Oké."),
 )
+DIALOGUE = {"dialogue_story", "dialogue_stands_alone"}
 
 
 def subtitles(lines):
@@ -57,8 +58,8 @@ def test_any_episode_gets_scores_between_0_and_1(episode):
         assert values.shape == (episode.frames,)
         assert ((values >= 0) & (values <= 1)).all()
     assert 0.1 < scores.fused.max() < 1
-    assert ("dialogue_sentences" in scores.streams) == bool(episode.cues)
-    assert ("picture_prior" in scores.streams) == bool(episode.footage)
+    assert ("dialogue_story" in scores.streams) == bool(episode.cues)
+    assert ("trailer_prior" in scores.streams) == bool(episode.footage)
 
 
 def test_a_strong_wordless_moment_beats_small_talk_but_not_the_best_line():
@@ -109,27 +110,30 @@ def test_a_stream_is_cached_under_what_it_reads_and_nothing_else(empty_cache):
     episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
     assert run_anew(episode, model) == set(model.streams)
     reworded = replace(episode, cues=made_up.cues(7))
-    assert run_anew(reworded, model) == {"dialogue_sentences", "dialogue_exchanges"}
-    for changes in ({"seed": 1}, {"loud": [2]}):
-        reshot = made_up.episode(900, spoken=episode.cues, **changes)
-        assert run_anew(reshot, model) == {"picture_prior"}
-    assert run_anew(episode, replace(model, weights={"position": 1.0}, threshold=0.1)) == set()
-    streams = {**model.streams, "position": model.streams["position"].scaled(2)}
-    assert run_anew(episode, replace(model, streams=streams)) == {"position"}
+    assert run_anew(reworded, model) == {*DIALOGUE, "usual_position"}
+    reshot = made_up.episode(900, spoken=episode.cues, seed=1)
+    assert run_anew(reshot, model) == {"trailer_prior"}
+    assert run_anew(made_up.episode(900, spoken=episode.cues, loud=[2]), model) == set()
+    assert (
+        run_anew(episode, replace(model, weights={"usual_position": 1.0}, threshold=0.1)) == set()
+    )
+    streams = {**model.streams, "usual_position": model.streams["usual_position"].scaled(2)}
+    assert run_anew(episode, replace(model, streams=streams)) == {"usual_position"}
 
 
 def test_streams_that_were_run_apart_fuse_as_if_run_together():
     episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
     first = run_streams(model, Material(replace(episode, cues=())))
     rest = run_streams(model, Material(episode), done=first)
-    assert set(rest) == {"dialogue_sentences", "dialogue_exchanges"}
+    assert set(rest) == DIALOGUE
     apart = fuse_streams(episode, model, {**first, **rest})
     assert apart.fused == pytest.approx(score(episode, model).fused, abs=1e-6)
 
 
 def test_an_untrained_scorer_stands_in_where_a_model_lacks_the_stream():
     episode, model = made_up.episode(900, spoken=made_up.cues()), load_model()
-    streams, weights = dict(model.streams), dict(model.weights)
-    del streams["picture_prior"], weights["picture_prior"]
-    lacking = score(episode, replace(model, streams=streams, weights=weights))
-    assert lacking.fused == pytest.approx(score(episode, model).fused, abs=1e-6)
+    assert "picture_prior" not in run_streams(model, Material(episode))
+    lacking = replace(model, streams={name: model.streams[name] for name in DIALOGUE})
+    scores = score(episode, lacking)
+    assert set(scores.streams) == {*DIALOGUE, "picture_prior"}
+    assert scores.fused.min() > 0

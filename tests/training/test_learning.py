@@ -8,7 +8,6 @@ from cliffhanger_otio.analysis.genre import GenreModel
 from cliffhanger_otio.core.errors import ModelError
 from cliffhanger_otio.scoring.model import load_model, save_model
 from cliffhanger_otio.scoring.scores import score
-from cliffhanger_otio.scoring.streams import STREAMS
 from cliffhanger_otio.scoring.streams.paper import PAPER_STREAMS
 from cliffhanger_otio.training.comparison import Comparison
 from cliffhanger_otio.training.default_recipe import ScoredExample, learn_default, streams_to_learn
@@ -17,7 +16,7 @@ from cliffhanger_otio.training.examples import prepare
 from cliffhanger_otio.training.metrics import average_precision
 from cliffhanger_otio.training.paper_recipe import learn_paper
 
-SENTENCES, EVERY_STREAM = "dialogue_sentences", STREAMS["default"].values()
+STORY, EVERY_STREAM = "dialogue_story", streams_to_learn(load_model())
 
 
 def learnt_from(season, genres=None, start=None):
@@ -54,12 +53,12 @@ def test_a_few_episodes_of_noise_leave_the_model_close_to_the_built_in_one(episo
 
 def test_picks_that_contradict_the_built_in_model_still_leave_dialogue_a_say():
     start, [labelled] = load_model(), made_up.season(1, sign=None)
-    lines = score(labelled.episode, start).streams[SENTENCES]
+    lines = score(labelled.episode, start).streams[STORY]
     dullest = (lines > 0) & (lines <= np.quantile(lines[lines > 0], 0.4))
     [example] = prepare([replace(labelled, picked=dullest)], EVERY_STREAM)
     scored = replace(ScoredExample.of(example, start, seed=0), evidence={})
     model = learn_default([scored] * 40, start, kernel="linear")
-    assert model.weights[SENTENCES] == pytest.approx(0.05)
+    assert model.weights[STORY] == pytest.approx(0.05)
 
 
 def test_a_model_file_holds_its_genre_classifiers(tmp_path, empty_cache):
@@ -72,12 +71,14 @@ def test_a_model_file_holds_its_genre_classifiers(tmp_path, empty_cache):
 def test_a_model_learnt_on_video_ranks_subtitles_alone():
     model = learnt_from(made_up.season(4, sign="striking"))
     scores = score(made_up.episode(800, spoken=made_up.cues(), video=False), model)
-    assert set(scores.streams) == {SENTENCES, "dialogue_exchanges", "dialogue_scenes", "position"}
+    assert set(scores.streams) == {
+        s.name for s in EVERY_STREAM if s.name.startswith(("dialogue", "usual", "position"))
+    }
     assert scores.cues.argmax() == made_up.THREAT
 
 
 def test_learning_trains_the_starting_models_streams_and_those_that_are_added():
-    built_in, kept = load_model(), ("dialogue_exchanges", "wordless")
+    built_in, kept = load_model(), (STORY, "wordless")
     start = replace(
         built_in,
         streams={kept[0]: built_in.streams[kept[0]]},
@@ -89,7 +90,7 @@ def test_learning_trains_the_starting_models_streams_and_those_that_are_added():
 
     scripts = [replace(each, episode=replace(each.episode, footage=None)) for each in season]
     model = learnt_from(scripts, start=start)
-    assert set(model.streams) == {kept[0], "dialogue_scenes"}
+    assert set(model.streams) == {kept[0], "dialogue_exchanges", "dialogue_scenes", "position"}
     assert "picture_prior" in score(season[0].episode, model).streams
 
 
@@ -124,7 +125,7 @@ def test_evaluation_finds_a_sign_only_where_there_is_one(sign, found):
     recipe = DefaultRecipe(examples=examples, start=load_model(), genres=genres, kernel="linear")
     results = evaluate_season([], recipe, seeds=2, epochs=1, baselines=False).results
     assert len(results["fusions"]) == 11
-    assert len(results["streams"]) == 9
+    assert len(results["streams"]) == 11
     figures = [results["models"]["learnt"]["average_precision"]]
     figures += [
         results["interestingness"][f"{n}, by genre"]["map"] for n in ("shots", "key frames")

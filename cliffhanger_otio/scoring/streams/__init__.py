@@ -16,13 +16,16 @@ from . import (
     sentences,
     sound,
     stands_alone,
+    story,
     trailer_prior,
+    usual_position,
 )
 
 Recipe = Literal["default", "paper"]
 
 _DEFAULT = (
     picture.PICTURE_CLIPS,
+    story.STORY,
     sentences.SENTENCES,
     picture.PICTURE_SHOTS,
     exchanges.EXCHANGES,
@@ -32,6 +35,7 @@ _DEFAULT = (
     interest.INTEREST,
     prior.PRIOR,
     trailer_prior.TRAILER_PRIOR,
+    usual_position.USUAL_POSITION,
     position.POSITION,
     reading.READING,
 )

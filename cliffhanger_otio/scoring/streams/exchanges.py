@@ -32,6 +32,7 @@ EXCHANGES = Stream(
     needs=(dialogue,),
     encoders=SENTENCES.encoders,
     learnt_by="discriminant",
+    added_by_learn=True,
     marks_speech=True,
     is_main=True,
 )

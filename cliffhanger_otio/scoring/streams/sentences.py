@@ -1,4 +1,4 @@
-"""Each sentence's wording and delivery. No feature gives its length or its place in the episode."""
+"""Each sentence's wording and delivery, for format 1's models and for the exchanges."""
 
 import re
 
@@ -8,8 +8,9 @@ from ...core.sentences import Sentences, rebuild_sentences
 from ...core.spans import Floats, Mask, moving_mean
 from ...core.words import count_words
 from ...encoders.minilm import ENCODER, embed
+from ..story.lines import typical
 from ..stream import Material, Stream, dialogue
-from ..units import TRACEABLE_WORDS, Units, centred, standardised
+from ..units import TRACEABLE_WORDS, Units, centred, sentence_spans, standardised
 
 _NEAR, _FAR = 9, 45
 
@@ -22,24 +23,21 @@ def _units(material: Material) -> Units:
     episode, sentences = material.episode, material.once(sentences_of)
     words = np.array([count_words(text) for text in sentences.texts])
     short = words < TRACEABLE_WORDS
-    typical = ~short if np.sum(~short) > 1 else np.ones_like(short)
-    wording = _wording(sentences, typical, material.device)
+    usual = typical(short)
+    wording = _wording(sentences, usual, material.device)
     # A word or two gives an extreme vector, and no label to correct it by: trust it less.
     wording *= np.minimum(1, words / (TRACEABLE_WORDS + 1), dtype=np.float32)[:, None]
     measures = _delivery(sentences)
-    features = np.hstack([wording, measures - measures[typical].mean(axis=0)])
-
-    frames = np.round(sentences.times_s * float(episode.rate)).astype(np.int64)
-    starts = np.clip(frames[:, 0], 0, episode.frames - 1)
-    spans = np.column_stack([starts, np.clip(frames[:, 1], starts + 1, episode.frames)])
+    features = np.hstack([wording, measures - measures[usual].mean(axis=0)])
+    spans = sentence_spans(sentences, episode)
     return Units(features=features, spans=spans, embedded=wording.shape[1], short=short)
 
 
-def _wording(sentences: Sentences, typical: Mask, device: str) -> Floats:
+def _wording(sentences: Sentences, usual: Mask, device: str) -> Floats:
     """How each line differs from the episode's usual one, in each layer of the encoder."""
     vectors = embed(sentences.texts, device=device).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
-    return np.hstack([centred(layer, typical) for layer in vectors.swapaxes(0, 1)])
+    return np.hstack([centred(layer, usual) for layer in vectors.swapaxes(0, 1)])
 
 
 def _delivery(sentences: Sentences) -> Floats:

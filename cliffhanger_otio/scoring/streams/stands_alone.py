@@ -4,18 +4,18 @@ import numpy as np
 
 from ...analysis.line_kinds import chance_of_standing_alone
 from ..stream import Material, Stream, dialogue
-from ..units import Units
-from .sentences import SENTENCES, sentences_of
+from ..units import Units, sentence_spans
+from .story import STORY, lines_of
 
 _SPREAD = 0.25
 """Fixed, so that an episode of whole thoughts does not have its slight differences magnified."""
 
 
 def _units(material: Material) -> Units:
-    lines = material.once(SENTENCES.units)
-    chances = chance_of_standing_alone(material.once(sentences_of).texts, device=material.device)
+    lines = material.once(lines_of)
+    chances = chance_of_standing_alone(lines.texts, device=material.device)
     features = np.asarray((chances - chances.mean()) / _SPREAD, np.float32)
-    return Units(features=features[:, None], spans=lines.spans, short=lines.short)
+    return Units(features=features[:, None], spans=sentence_spans(lines, material.episode))
 
 
 STANDS_ALONE = Stream(
@@ -23,6 +23,6 @@ STANDS_ALONE = Stream(
     version=1,
     units=_units,
     needs=(dialogue,),
-    encoders=SENTENCES.encoders,
+    encoders=STORY.encoders,
     learnt_by=None,
 )

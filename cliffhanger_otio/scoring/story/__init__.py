@@ -1,0 +1,1 @@
+"""The story model: what it reads of each line, and its networks."""
