@@ -13,11 +13,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
-import numpy as np
-import pysubs2
+from ranked import holds_pick, print_row, recall, write_subtitles
 
 from cliffhanger_otio import RankOptions, brief, rank
-from cliffhanger_otio.training.metrics import CUE_LIMITS_S, bootstrap, recall_at_tenth
 
 SOAPS = ("soap-as-the-world-turns", "soap-guiding-light", "soap-port-charles")
 DRAMAS = {"Korean drama": "korean-drama", "Japanese drama": "japanese-drama"}
@@ -47,31 +45,6 @@ def draw(folder):
     return {"dev": development, "test": test}
 
 
-def write_subtitles(record, folder):
-    """Alone in a folder, so that no episode is taken for another's neighbour."""
-    folder.mkdir(parents=True, exist_ok=True)
-    subtitles = pysubs2.SSAFile()
-    for start_s, end_s, text in record["cues"]:
-        subtitles.append(pysubs2.SSAEvent(round(start_s * 1000), round(end_s * 1000), text))
-    subtitles.save(folder / "episode.srt", keep_ssa_tags=True)
-    return folder / "episode.srt"
-
-
-def measure(record, ranking):
-    """Recall@10%, and whether the top twelve clips hold a pick. A cue that was dropped scores 0."""
-    scores = defaultdict(float)
-    for cue in ranking.to_json()["cues"]:
-        start_ms = round(cue["start_s"] * 1000)
-        scores[start_ms] = max(scores[start_ms], cue["score"])
-    times_s = np.array([cue[:2] for cue in record["cues"]])
-    by_cue = np.array([scores[round(start_s * 1000)] for start_s in times_s[:, 0].tolist()])
-    picked = np.isin(np.arange(len(times_s)), record["promo"])
-    recall = recall_at_tenth(by_cue, np.diff(times_s)[:, 0].clip(*CUE_LIMITS_S), picked)
-    middles = times_s[picked].mean(axis=1) * float(ranking.episode.rate)
-    spans = [segment.span for segment in ranking.segments]
-    return recall, any(start <= middle < end for start, end in spans for middle in middles)
-
-
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
@@ -90,13 +63,11 @@ def main(folder, work, part):
             ("Reading", {"reading": reply}),
             ("Built in", {"use_reading": False}),
         ):
-            recall, holds = measure(record, rank(episode, ranking=RankOptions(top=12, **options)))
-            figures[f"{label}, recall@10%"][kind].append(recall)
-            figures[f"{label}, a pick in the top twelve"][kind].append(holds)
+            ranking = rank(episode, ranking=RankOptions(top=12, **options))
+            figures[f"{label}, recall@10%"][kind].append(recall(record, ranking))
+            figures[f"{label}, a pick in the top twelve"][kind].append(holds_pick(record, ranking))
     for label, kinds in sorted(figures.items()):
-        intervals = [*map(bootstrap, kinds.values()), bootstrap(*kinds.values())]
-        cells = (f"{mean:.2f} ({low:.2f} to {high:.2f})" for mean, low, high in intervals)
-        print(f"| {label} | {' | '.join(cells)} |")
+        print_row(label, list(kinds.values()))
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ class Model:
     """The classifiers behind the interest stream, if it was not trained on zero-shot genres."""
 
     def with_untrained(self, only: Container[str] | None = None) -> "Model":
-        """With the stand-in of each stream that it lacks and that declares one. One prior will do."""
+        """With the stand-in of each stream that it lacks. One prior will do."""
         streams, weights = dict(self.streams), dict(self.weights)
         known = STREAMS[self.recipe]
         has_prior = any(known[name].is_prior for name in streams)

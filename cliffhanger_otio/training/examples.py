@@ -11,7 +11,6 @@ from ..analysis.genre import GenreModel, key_frame_genres
 from ..core.errors import InputError
 from ..core.progress import log, task
 from ..core.spans import Floats, Ints, Mask
-from ..core.words import count_words
 from ..picks.season import LabelledEpisode
 from ..scoring.fusion import Frames, fuse
 from ..scoring.model import Model
@@ -19,7 +18,7 @@ from ..scoring.reader.reading import Reading
 from ..scoring.reader.saved import read_saved, reply_beside
 from ..scoring.stream import Material, Stream
 from ..scoring.streams.reading import READING
-from ..scoring.units import TRACEABLE_WORDS, Units, UnitsByStream, span_means
+from ..scoring.units import Units, UnitsByStream, span_means
 from .metrics import CUE_LIMITS_S, average_precision, frame_metrics, recall_at_tenth
 
 Item = TypeVar("Item")
@@ -32,8 +31,6 @@ class Example:
     units: UnitsByStream
     rate: float
     cue_spans: Ints = field(default_factory=lambda: np.zeros((0, 2), dtype=np.int64))
-    long_cues: Mask = field(default_factory=lambda: np.zeros(0, dtype=bool))
-    """Which cues have four words or more."""
     key_frames: Units | None = None
     """Each key frame's genres, over the frames that it stands for."""
 
@@ -62,10 +59,9 @@ class Example:
             "recall_at_10": self.recall(scores),
         }
 
-    def recall(self, scores: Floats, *, long_only: bool = False) -> float:
+    def recall(self, scores: Floats) -> float:
         """Recall@10% among the cues. If no cue was picked, among the frames."""
-        counted = span_means(self.body, self.cue_spans) > 0.5
-        spans = self.cue_spans[counted & self.long_cues if long_only else counted]
+        spans = self.cue_spans[span_means(self.body, self.cue_spans) > 0.5]
         shares = span_means(self.picked, spans)
         if not shares.any():
             picked = self.picked[self.body]
@@ -125,6 +121,5 @@ def _example(labelled: LabelledEpisode, streams: Iterable[Stream], material: Mat
         units={s.name: material.once(s.units) for s in streams if s.can_read(material)},
         rate=float(episode.rate),
         cue_spans=np.array(episode.cue_spans, dtype=np.int64).reshape(-1, 2),
-        long_cues=np.array([count_words(c.text) >= TRACEABLE_WORDS for c in episode.cues], bool),
         key_frames=key_frames,
     )
