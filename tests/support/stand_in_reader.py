@@ -24,13 +24,15 @@ def reply_to(brief, *, why="it is the lighthouse", spoilers="", storyline="The k
         {"from": n, "to": n, "grade": 90 - place, "kind": "threat", "speaker": "Ann", "why": why}
         for place, n in enumerate(reversed(stars))
     ]
+    # One moment, so that its lines share a place far below the best, whatever else scores them.
+    dull = list(lines)[-len(lines) // 7 :]
     fields = {
         "reading": {"episode": code, "shown": shown, "checks": checks},
         "storylines": [{"storyline": storyline, "lines": f"{min(lines)}-{min(lines) + 5}"}],
         "spoilers": [{"spoiler": "Who did it", "lines": spoilers}] * bool(spoilers),
         "best": best,
         "promo": {"opening": f"{stars[0]}", "build": "", "last": f"{stars[-1]}"},
-        "more": [{"from": n, "to": n, "grade": 5} for n in list(lines)[::7]],
+        "more": [{"from": dull[0], "to": dull[-1], "grade": 5}],
     }
     return json.dumps(fields, indent=1, ensure_ascii=False)
 

@@ -115,7 +115,7 @@ def test_stray_line_numbers_are_named_and_passed_over(read, caplog):
         REPLY.replace('"to": 163', '"to": 999999999').replace('"from": 113', '"from": 0')
     )
     assert [moment.lines.start for moment in reading.moments if moment.why] == [62, 12]
-    assert "not in the brief, in 3 of its picks" in caplog.text
+    assert "not in the brief, in 2 of its picks" in caplog.text
 
 
 @pytest.mark.parametrize(
