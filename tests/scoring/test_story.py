@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support import made_up
 
+from cliffhanger_otio.api.demo import _SCRIPT as DEMO_SCRIPT
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.scoring.model import load_model, save_model
 from cliffhanger_otio.scoring.scores import run_streams, score
@@ -78,6 +79,13 @@ def test_position_follows_the_kind_of_programme(lines, minutes, kind):
     position = run_streams(load_model(), Material(episode))["usual_position"]
     assert habit(episode) == kind
     assert (position[0] - position[-1] > 1) == (kind == "episode")
+
+
+def test_the_demo_puts_its_threat_and_its_confession_first():
+    spoken = tuple(Cue(4 * n, 4 * n + 2.5, line) for n, line in enumerate(DEMO_SCRIPT) if line)
+    cues = score(made_up.episode(1600, spoken=spoken, video=False), load_model()).cues
+    best = {spoken[row].text.split()[-1] for row in np.argsort(-cues)[:3]}
+    assert best >= {"dead.", "him."}
 
 
 def test_a_model_holds_its_own_copy_of_the_networks(tmp_path):

@@ -21,6 +21,9 @@ _BREAK_QUANTILES = (0.9, 0.97, 0.99)
 """Pauses longer than these end an exchange, a scene and an act."""
 _FURTHEST_BREAK = 60
 _TREND_TERMS = 4
+_WHOLE_STORY_LINES = 100
+"""Among fewer, what stands out is mostly chance, so the measures count for less."""
+_OWN_MARKS = 3
 
 
 def measures(lines: Sentences, tokens: Sequence[Ints]) -> Floats:
@@ -30,7 +33,9 @@ def measures(lines: Sentences, tokens: Sequence[Ints]) -> Floats:
     places = np.vander(np.linspace(-1, 1, len(story)), _TREND_TERMS)
     story -= places @ (np.linalg.pinv(places) @ story)
     columns = np.column_stack([*_punctuation(lines.texts), *_timing(lines), story])
-    return standardised(columns, least_deviation=0.01)
+    found = standardised(columns, least_deviation=0.01)
+    found[:, _OWN_MARKS:] *= min(1, len(found) / _WHOLE_STORY_LINES)
+    return found
 
 
 def _punctuation(texts: Sequence[str]) -> list[NDArray[np.generic]]:

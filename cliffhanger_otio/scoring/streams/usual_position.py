@@ -12,6 +12,8 @@ HABITS = ("korean", "japanese", "episode", "film")
 """Each has a set of the position stream's waves, which are 0 for a programme of another kind."""
 
 _FILM_S = 75 * 60
+_WHOLE_EPISODE_S = 10 * 60
+"""A shorter piece is taken for a part of a programme, within which place matters less."""
 
 
 def habit(episode: Episode) -> str:
@@ -22,8 +24,10 @@ def habit(episode: Episode) -> str:
 
 
 def _units(material: Material) -> Units:
-    waves, own = material.once(POSITION.units), habit(material.episode)
-    features = np.hstack([waves.features * (name == own) for name in HABITS])
+    episode = material.episode
+    waves, own = material.once(POSITION.units), habit(episode)
+    trust = min(1.0, float(episode.frames / episode.rate) / _WHOLE_EPISODE_S)
+    features = np.hstack([waves.features * (trust * (name == own)) for name in HABITS])
     return Units(features=features, spans=waves.spans)
 
 
