@@ -20,11 +20,11 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-SOUND = "-f", "lavfi", "-i", "sine=220:r=48000", "-ac", 2
+SOUND = "-f", "lavfi", "-i", "anoisesrc=c=brown:a=0.05:r=48000:seed=1", "-ac", 2
 HD = "-f", "lavfi", "-i", "gradients=s=1920x1080:r=25:speed=0.001:seed=1,noise=alls=6:allf=t"
 TINY = "-f", "lavfi", "-i", "gradients=s=128x72:r=25:speed=0.0001:seed=1"
 H264 = "-c:v", "libx264", "-preset", "veryfast", "-pix_fmt", "yuv420p", "-g", 50
-PRORES = "-c:v", "prores", "-profile:v", 2, "-c:a", "pcm_s24le"
+PRORES = "-c:v", "prores", "-profile:v", 2, "-pix_fmt", "yuv422p10le", "-c:a", "pcm_s24le"
 CASES = {
     "hour": ("An hour at 128x72, 1,500 lines", 3600, (*TINY, *SOUND, *H264)),
     "prores": ("1080p25 ProRes 422, 40 s", 40, (*HD, *SOUND, *PRORES)),
@@ -36,7 +36,8 @@ WORDS = "you never told me about the money father night letter lied truth house 
 TIME_A_CLICK = """async ([target, goal]) => {
     const byId = id => document.getElementById(id);
     const frame = () => new Promise(requestAnimationFrame);
-    const isPlaying = () => byId("screen").ariaBusy === "false" && byId("play").ariaPressed === "true";
+    const isPlaying = () =>
+        byId("screen").ariaBusy === "false" && byId("play").ariaPressed === "true";
     const isDone = {saved: () => byId("saving").textContent === "Saved", playing: isPlaying}[goal];
     const element = document.querySelector(target);
     element.scrollIntoView({block: "center"});
@@ -50,7 +51,8 @@ TIME_A_CLICK = """async ([target, goal]) => {
 }"""
 TIME_A_SEARCH = """async text => {
     const start = performance.now();
-    Object.assign(document.getElementById("query"), {value: text}).dispatchEvent(new Event("input"));
+    const box = Object.assign(document.getElementById("query"), {value: text});
+    box.dispatchEvent(new Event("input"));
     await new Promise(wake => requestAnimationFrame(() => setTimeout(wake)));
     return performance.now() - start;
 }"""
@@ -128,11 +130,13 @@ def main() -> None:
         try:
             address = server.stdout.readline().strip()
             with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+                browser = playwright.chromium.launch(
+                    executable_path=shutil.which("chromium"), args=FLAGS
+                )
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
                 page.goto(address)
                 page.locator("#saving.saved").wait_for()
-                page.keyboard.press("k")
+                page.mouse.click(400, 20)
                 measure(page, server, CASES[name][0])
         finally:
             server.kill()

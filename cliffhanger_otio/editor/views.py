@@ -84,7 +84,10 @@ def _pictures(cut: Cut) -> list[Json]:
 
 
 def _crops(clip: Clip) -> list[tuple[float, ...]] | None:
-    return clip.framing and [tuple(map(float, clip.framing.at(n))) for n in range(*clip.span)]
+    """One for each of its frames."""
+    if clip.framing is None:
+        return None
+    return [tuple(map(float, clip.framing.at(frame))) for frame in range(*clip.span)]
 
 
 def _sounds(cut: Cut) -> list[Json]:

@@ -192,6 +192,15 @@ def test_shuttle_keys_and_dragged_edges_do_as_in_an_nle(browser, editor):
         assert editor.cut.clips[0].span == (before[0].span.start, last + 1) != before[0].span
         assert editor.cut.clips[1:] == before[1:]
 
+        # Match frame, and trim there. Then drag a line to the top.
+        press(page, "f")
+        assert number_shown(page) == last
+        press(page, "ArrowRight", "ArrowRight", "o", "Enter")
+        assert editor.cut.clips[0].span.end == last + 3
+        line(page, "towels").drag_to(card(page, before[0].id), target_position={"x": 40, "y": 4})
+        settle(page)
+        assert [clip.text for clip in editor.cut.clips[:2]] == [SAID[3], before[0].text]
+
 
 RECORD_SOUND = """async () => {
     const part = name => import(new URL(`page/${name}.js`, location));

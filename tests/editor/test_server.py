@@ -3,13 +3,17 @@
 import json
 import queue
 import shutil
+import signal
+import subprocess
 import webbrowser
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from support.commands import COMMAND, linux_only
 
 from cliffhanger_otio import CutOptions, OutputError, Session, open_editor
 from cliffhanger_otio.media.folders.companions import companions
@@ -125,6 +129,21 @@ def test_an_episode_goes_on_from_its_cut_and_another_is_refused(job, editor, cli
     ]:
         result = cli("edit", *arguments, "--no-browser")
         assert result.code == 1 and message in result.err
+
+
+@linux_only
+def test_ctrl_c_ends_it_while_a_tab_is_connected(job):
+    command = [*COMMAND, "edit", job / "ep01.cut", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = urlsplit(process.stdout.readline().strip())
+            with closing(HTTPConnection(address.netloc)) as tab:
+                tab.request("GET", address.path)
+                assert b"<title>" in tab.getresponse().read()
+                process.send_signal(signal.SIGINT)
+                assert process.wait(timeout=30) in (130, -signal.SIGINT)
+        finally:
+            process.kill()
 
 
 def test_every_format_is_written_beside_the_cut_and_passes_for_no_companion(job, editor):

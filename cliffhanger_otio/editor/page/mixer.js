@@ -11,11 +11,13 @@ const FASTEST_HEARD = 2;
 
 let context;
 
+const prepare = () => (context ??= new AudioContext({ sampleRate: SAMPLE_RATE }));
+
 /** Browsers allow sound only after a click or a key, so this is called from one. */
-export async function wake() {
-  context ??= new AudioContext({ sampleRate: SAMPLE_RATE });
-  await context.resume();
-}
+export const wake = async () => prepare().resume();
+
+// Opening the sound device takes a moment, which the first click need not wait for.
+addEventListener("pointermove", prepare, { once: true });
 
 const gainOf = (decibels) => 10 ** (decibels / 20);
 
