@@ -21,14 +21,14 @@ from playwright.sync_api import sync_playwright
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 SOUND = "-f", "lavfi", "-i", "anoisesrc=c=brown:a=0.05:r=48000:seed=1", "-ac", 2
-HD = "-f", "lavfi", "-i", "gradients=s=1920x1080:r=25:speed=0.001:seed=1,noise=alls=6:allf=t"
+HD = "-f", "lavfi", "-i", "testsrc2=s=1920x1080:r=25"
 TINY = "-f", "lavfi", "-i", "gradients=s=128x72:r=25:speed=0.0001:seed=1"
 H264 = "-c:v", "libx264", "-preset", "veryfast", "-pix_fmt", "yuv420p", "-g", 50
 PRORES = "-c:v", "prores", "-profile:v", 2, "-pix_fmt", "yuv422p10le", "-c:a", "pcm_s24le"
 CASES = {
     "hour": ("An hour at 128x72, 1,500 lines", 3600, (*TINY, *SOUND, *H264)),
-    "prores": ("1080p25 ProRes 422, 40 s", 40, (*HD, *SOUND, *PRORES)),
-    "h264": ("1080p25 H.264, 8 Mb/s, 2 s GOP, 40 s", 40, (*HD, *SOUND, *H264, "-b:v", "8M")),
+    "prores": ("1080p25 ProRes 422, 24 s", 24, (*HD, *SOUND, *PRORES)),
+    "h264": ("1080p25 H.264, 8 Mb/s, 2 s GOP, 24 s", 24, (*HD, *SOUND, *H264, "-b:v", "8M")),
 }
 LOOPED_S, LINE_S, TRIES = 4, 2.4, 5
 WORDS = "you never told me about the money father night letter lied truth house leave why".split()  # noqa: SIM905
