@@ -1,13 +1,15 @@
 """Refusing options that can have no effect on a job, before its long work starts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..analysis.analyse import CheckedInput
 from ..core.errors import InputError
 from ..core.progress import log
+from ..edit.cut import Delivery
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..edit.usable.ranges import Extent
+from ..export import SOUND_AND_CAPTIONS
 from ..media.source import Source
 
 _TIMELINES = (".otio", ".xml", ".fcpxml")
@@ -42,6 +44,8 @@ def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) 
     if not cut.duration_s and (cut.order == "promo" or not cut.covers):
         option = "--order promo" if cut.covers else "--no-covers"
         raise InputError(f"{option} is for a promo. Add --duration, or leave it out.")
+    if is_marked and not set(SOUND_AND_CAPTIONS).isdisjoint(suffixes):
+        raise InputError("--layout markers makes no cut to mix or to caption. Leave it out.")
     if is_marked and ranking.skip and ".mp4" in suffixes:
         raise InputError(
             "With --layout markers an .mp4 plays the whole episode, and so what --skip rules out. "
@@ -52,7 +56,17 @@ def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) 
     if cut.order not in (None, "story") and is_marked:
         _needs("--order with --layout markers", suffixes, _LISTS)
     elif cut.order not in (None, "story"):
-        _needs("--order", suffixes, (*_TIMELINES, ".edl", ".mp4", *_LISTS))
+        _needs("--order", suffixes, (*_TIMELINES, ".edl", ".mp4", *SOUND_AND_CAPTIONS, *_LISTS))
+
+
+def check_captions(delivery: Delivery, inputs: Iterable[CheckedInput]) -> None:
+    """That there are fonts for them. Speech that is yet to be recognised is checked later."""
+    if delivery.burns_in_captions:
+        from ..export.render.burnt_captions import check_fonts
+
+        for opened in inputs:
+            cues = opened.transcript.subtitles.cues if opened.transcript else ()
+            check_fonts(" ".join(cue.text for cue in cues), delivery.caption_font)
 
 
 def check_link(link: LinkOptions, suffixes: Collection[str]) -> None:

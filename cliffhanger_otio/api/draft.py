@@ -20,8 +20,8 @@ from ..edit.revision.recipe import Recipe
 from ..media.folders.companions import companions, holds_picks
 from ..media.folders.names import is_subtitle
 from ..media.source import Source
-from .checking import check_cut, check_link, checked_ranking
-from .outputs import write_outputs
+from .checking import check_captions, check_cut, check_link, checked_ranking
+from .outputs import check_caption_name, write_outputs
 from .rank import Paths, Ranker, as_paths, open_all
 
 _DURATION_FIELD = "{duration}"
@@ -95,6 +95,7 @@ def draft_versions(
         [t for some in targets for t in some], inputs, sources, others=others, force=force
     )
     check_cut(cut, ranking, suffixes)
+    check_captions(finishing.delivery, inputs)
     check_link(link, suffixes)
     finishing.board_frames(shape)
     for duration in filter(None, (version.duration for version in versions)):
@@ -208,4 +209,5 @@ def check_targets(
         if targets.count(target) > 1:
             raise OutputError(f"{target}: named twice as an output. Give it once.")
         check_output(target, inputs=protected, force=force)
+        check_caption_name(target, [each.path for each in (*inputs, *sources)])
         export.check_format(target, sources)

@@ -1,4 +1,4 @@
-"""Writes a cut as a timeline, a table, a preview or a review page. One module to a format."""
+"""Writes a cut as a timeline, a table, a movie, a mix, captions or a review page."""
 
 import importlib
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from ..edit.cut import Cut, has_picture
 from ..media.source import Source
 from .text import file_name, is_unicode, one_line
 
-__all__ = ["SUFFIXES", "check_format", "write"]
+__all__ = ["SOUND_AND_CAPTIONS", "SUFFIXES", "check_format", "write"]
 
 _MODULES = {
     ".otio": "timelines.otio",
@@ -20,12 +20,18 @@ _MODULES = {
     ".fcpxml": "timelines.fcpxml",
     ".edl": "timelines.edl",
     ".csv": "timelines.spreadsheet",
-    ".mp4": "render.preview",
+    ".mp4": "render.movie",
+    ".wav": "render.wav",
+    ".dialogue.wav": "render.wav:write_dialogue",
+    ".music.wav": "render.wav:write_music",
+    ".srt": "captions.files:write_srt",
+    ".vtt": "captions.files:write_vtt",
     ".html": "review",
     ".cut": "saved_cut",
     ".txt": "script",
 }
 SUFFIXES = tuple(_MODULES)
+SOUND_AND_CAPTIONS = tuple(s for s in SUFFIXES if s.endswith((".wav", ".srt", ".vtt")))
 _FOR_PAPER_CUTS = (".cut", ".csv", ".txt")
 
 
@@ -75,6 +81,8 @@ def write(cut: Cut, path: Path) -> None:
         _check_link(path, piece.remapped_path or str(piece.path))
     for card in cut.cards:
         _check_link(path, card.remapped_path or str(card.still))
-    module = importlib.import_module(f".{_MODULES[path.suffix.lower()]}", __name__)
+    suffix = max(filter(f".{path.name.lower()}".endswith, _MODULES), key=len)
+    module, _, function = _MODULES[suffix].partition(":")
+    writer = getattr(importlib.import_module(f".{module}", __name__), function or "write")
     with atomic(path) as scratch:
-        module.write(cut, scratch)
+        writer(cut, scratch)

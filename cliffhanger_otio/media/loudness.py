@@ -52,5 +52,12 @@ def integrated_lufs(momentary: Floats) -> float | None:
     return _mean_lufs(heard[heard > _mean_lufs(heard) - _RELATIVE_GATE_LU])
 
 
+def programme_lufs(stereo_chunks: Iterable[Floats], sample_rate: int) -> float | None:
+    """What a meter shows at the end, which counts whole blocks only. None for silence."""
+    momentary, delay = momentary_lufs(stereo_chunks, sample_rate), _BLOCK_STEPS // 2
+    whole = momentary[_BLOCK_STEPS - 1 - delay : -delay]
+    return integrated_lufs(whole if len(whole) else momentary)
+
+
 def _mean_lufs(values: Floats) -> float:
     return float(10 * np.log10(np.mean(10 ** (values / 10))))

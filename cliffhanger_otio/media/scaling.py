@@ -1,12 +1,15 @@
 """From a decoded picture to upright, standard-range RGB or BT.709 video at any size."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from itertools import chain, groupby
 
 import av
 import av.filter
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, Interpolation, VideoReformatter
 from numpy.typing import NDArray
 
 from .source import Source
@@ -15,6 +18,7 @@ Rgb = NDArray[np.uint8]
 
 _PQ, _HLG = 16, 18  # Transfer characteristics, as numbered in ITU-T H.273.
 _UNSPECIFIED, _BT2020 = 2, 9
+_WIDE_GAMUTS = (_BT2020, 11, 12)  # With both kinds of P3.
 _UNSCALABLE_MATRICES = (8, *range(10, 18))
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
@@ -51,6 +55,7 @@ class Scaler:
                 is_shrinking = self._height < picture.height
                 way = ("field", "type=top") if is_shrinking else ("estdif", "mode=frame")
                 picture = filtered(picture, *way) or picture
+        is_wide = picture.color_primaries in _WIDE_GAMUTS
         return self._to_video.reformat(
             picture,
             *size,
@@ -58,6 +63,7 @@ class Scaler:
             src_colorspace=matrix,
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
+            dst_color_primaries=ColorPrimaries.BT709 if is_wide else None,
             interpolation=Interpolation.BICUBIC,
             threads=1,
         )
@@ -115,6 +121,28 @@ def _scalable(picture: av.VideoFrame) -> av.VideoFrame:
 
 def filtered(picture: av.VideoFrame, name: str, settings: str) -> av.VideoFrame | None:
     """One picture through one of FFmpeg's filters, or None if the filter drops it."""
+    graph = _graph(picture, name, settings)
+    graph.vpush(picture)
+    graph.vpush(None)
+    try:
+        return graph.vpull()
+    except av.EOFError:
+        return None
+
+
+def deinterlaced(pictures: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """Pictures in playing order, each mended from its neighbours. What is still stays sharp."""
+    for _, alike in groupby(pictures, lambda p: (p.width, p.height, p.format.name)):
+        first = next(alike)
+        graph = _graph(first, "bwdif", "mode=send_frame:deint=interlaced")
+        for picture in chain([first], alike, [None]):  # noqa: B031
+            graph.vpush(picture)
+            with suppress(av.BlockingIOError, av.EOFError):
+                while True:
+                    yield graph.vpull()
+
+
+def _graph(picture: av.VideoFrame, name: str, settings: str) -> av.filter.Graph:
     graph = av.filter.Graph()
     source = graph.add_buffer(
         width=picture.width,
@@ -123,12 +151,7 @@ def filtered(picture: av.VideoFrame, name: str, settings: str) -> av.VideoFrame 
         time_base=picture.time_base or Fraction(1),
     )
     graph.link_nodes(source, graph.add(name, settings), graph.add("buffersink")).configure()
-    graph.vpush(picture)
-    graph.vpush(None)
-    try:
-        return graph.vpull()
-    except av.EOFError:
-        return None
+    return graph
 
 
 @cache

@@ -14,7 +14,7 @@ from ..core.spans import Floats
 from ..core.timecode import Span
 from .container import open_media, packets, picture_stream
 from .picture_decoder import HeldPicture, PictureDecoder
-from .scaling import Scaler
+from .scaling import Scaler, deinterlaced
 from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
 
@@ -25,10 +25,16 @@ _READ_ON_WITHIN_S = 2
 
 
 def read_pictures(
-    source: Source, frames: Iterable[int], size: tuple[int, int]
+    source: Source, frames: Iterable[int], size: tuple[int, int], *, finely: bool = False
 ) -> Iterator[av.VideoFrame]:
-    """The given frames, upright and stretched to `size`, as BT.709 yuv420p. Do not draw on them."""
-    return map(Scaler(source, size).video, _read(source, frames))
+    """The given frames, upright and stretched to `size`, as BT.709 yuv420p. Do not draw on them.
+
+    `finely` deinterlaces with the help of neighbours, and is for frames in playing order.
+    """
+    pictures = _read(source, frames)
+    if finely and source.field_order != "progressive":
+        pictures = deinterlaced(pictures)
+    return map(Scaler(source, size).video, pictures)
 
 
 def read_stills(

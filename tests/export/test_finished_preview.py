@@ -66,7 +66,7 @@ def test_a_still_that_is_no_picture_is_named(tmp_path, episode):
 
 
 def test_letters_that_no_font_has_are_never_empty_boxes(caplog):
-    assert lettering("a\U0010fff0", 20, 99).size == lettering("a?", 20, 99).size
+    assert lettering("é\U0010fff0", 20, 99) == lettering("é?", 20, 99)
     assert "No font was found" in caplog.text
 
 

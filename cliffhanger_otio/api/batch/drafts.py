@@ -37,7 +37,7 @@ from .settings import Settings
 
 SUMMARY, BEST = "summary", "season-best"
 
-_RENDERED = (".mp4", ".html")
+_RENDERED = (".mp4", ".html", ".wav")
 
 
 class Draft(NamedTuple):

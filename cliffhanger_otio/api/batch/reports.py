@@ -43,7 +43,7 @@ def write_best(
     def write(path: Path) -> None:
         export.write(cut(), path)
 
-    for suffix in export.SUFFIXES:
+    for suffix in (s for s in export.SUFFIXES if s not in export.SOUND_AND_CAPTIONS):
         path = output / f"{BEST}{suffix}"
         if suffix not in suffixes:
             if ledger.has_written(path) and not ledger.holds(path, key(suffix)):

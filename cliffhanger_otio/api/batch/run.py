@@ -1,12 +1,12 @@
 """Drafting a whole folder of episodes."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ... import export
-from ...analysis.analyse import check_options_apply, open_input, probe_with
+from ...analysis.analyse import CheckedInput, check_options_apply, open_input, probe_with
 from ...analysis.episode import AnalysisOptions
 from ...core.errors import CliffhangerError, InputError
 from ...core.files import PathLike, absolute, make_folder
@@ -17,8 +17,8 @@ from ...edit.finishing import Finishing, FinishOptions, check_finish
 from ...edit.links.linking import check_remap, start_link
 from ...edit.options import CutOptions, LinkOptions, RankOptions
 from ...media.folders.companions import companions, find_episodes, passed_over
-from ...media.folders.names import is_video
-from ..checking import check_cut, check_link, checked_ranking
+from ...media.folders.names import SUBTITLE_SUFFIXES, is_video
+from ..checking import check_captions, check_cut, check_link, checked_ranking
 from ..draft import _versions as versions_of
 from ..rank import Ranker
 from .drafts import BEST, SeasonDrafts, plan_episodes
@@ -71,6 +71,7 @@ def batch(
     settings, ranker = replace(settings, ranking=ranking), Ranker(ranking, options)
     finishing = Finishing.prepare(settings.finish, link)
     _check_board(finishing, episodes, settings)
+    check_captions(finishing.delivery, _readable(episodes, options))
 
     make_folder(output)
     files = [*ranker.files, *finishing.files]
@@ -113,6 +114,8 @@ def _suffixes(formats: Sequence[str], folder: Path, output: Path) -> list[str]:
     suffixes = list(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
     if folder.resolve() == output.resolve() and ".mp4" in suffixes:
         raise InputError(f"{output}: previews would be taken for episodes. Choose another folder.")
+    if folder.resolve() == output.resolve() and not SUBTITLE_SUFFIXES.isdisjoint(suffixes):
+        raise InputError(f"{output}: captions would be taken for subtitles. Choose another folder.")
     for suffix in suffixes:
         export.check_format(output / f"{BEST}{suffix}")
     return suffixes
@@ -157,6 +160,13 @@ def _check_options(
     check_cut(cut, ranking, suffixes)
     check_link(link, suffixes)
     check_finish(settings.finish, cut, suffixes)
+
+
+def _readable(episodes: Sequence[Path], options: AnalysisOptions) -> Iterator[CheckedInput]:
+    """The others are reported in their turn."""
+    for episode in filter(is_video, episodes):
+        with suppress(InputError):
+            yield open_input(episode, options)
 
 
 def _check_board(finishing: Finishing, episodes: Sequence[Path], settings: Settings) -> None:

@@ -44,6 +44,7 @@ class Settings:
                 finish,
                 music=_full(finish.music),
                 end_board_file=_full(finish.end_board_file),
+                caption_font=_full(finish.caption_font),
             ),
             options=replace(self.options, device=AnalysisOptions.device),
         )

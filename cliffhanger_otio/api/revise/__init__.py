@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.files import PathLike
 from ...core.progress import log
 from ...edit.cut import Cut
-from ...edit.finishing import FinishOptions
+from ...edit.finishing import FinishOptions, check_carried
 from ...edit.options import LinkOptions
 from ...edit.options.durations import Duration
 from ...edit.revision.changes import Change, parsed
@@ -51,6 +51,7 @@ def revise(
     with_music = keep_music and not finish.music
     session = Session(saved, media=media, device=device, with_music=with_music)
     targets = [version_path(target, duration) for target in as_paths(outputs)]
+    check_carried(finish, [target.suffix.lower() for target in targets])
     needs_picture = link != LinkOptions() or any(
         t.suffix.lower() not in _FOR_PAPER for t in targets
     )
@@ -66,11 +67,12 @@ def revise(
     if link != LinkOptions():
         session.relink(link)
     linked = session.snapshot()
-    if finish.given:
+    is_refinished = finish != FinishOptions()
+    if is_refinished:
         session.finish(finish)
     if duration_s is not None:
         notes += session.set_duration(duration_s, keep=asked_for)
-    elif is_changed or conforms or finish.given:
+    elif is_changed or conforms or is_refinished:
         notes += session.fit(to_beats=bool(finish.music))
     else:
         notes += session.length_notes()

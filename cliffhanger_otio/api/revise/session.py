@@ -24,7 +24,7 @@ from ...media.folders.companions import companions
 from ...media.folders.filmed import videos_of
 from ...media.folders.names import is_subtitle, is_video
 from ...scoring.reader.saved import reply_beside
-from ..outputs import write_outputs
+from ..outputs import check_caption_name, write_outputs
 from ..rank import Paths, as_paths
 from .episodes import new_origin, rank_origins
 from .paper import Conformed
@@ -133,6 +133,7 @@ class Session(Reviser):
         protected = [*self.recipe.identities, *self._media, *(s.path for s in self.cut.sources)]
         protected += [*self._named_files, *(music.path for music in self.cut.music)]
         protected += [card.still for card in self.cut.cards if card.still]
+        protected += filter(None, [self.cut.delivery.caption_font])
         for origin in self.recipe.origins:
             beside = [*companions(origin.path), *videos_of(origin.path)]
             protected += [origin.path, *(p for p in beside if is_subtitle(p) or is_video(p))]
@@ -147,6 +148,9 @@ class Session(Reviser):
                     "Open it again, or save under another name."
                 )
             check_output(target, inputs=protected, force=force or is_own)
+            check_caption_name(
+                target, [p for o in self.recipe.origins for p in (o.path, o.source.path)]
+            )
             export.check_format(target, sources, None if as_conformed else self.cut.format.rate)
 
     def _is_own(self, target: Path) -> bool:

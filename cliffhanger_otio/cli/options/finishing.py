@@ -38,6 +38,27 @@ _FINISH = {
         metavar="ID=PLACE",
         help="Frame a clip by hand: left, centre, right, a number from 0 to 1, or auto.",
     ),
+    "loudness": click.option(
+        "--loudness",
+        metavar="LUFS",
+        help="Level the clips, and bring the mix to this: a number, r128, a85, streaming or off.",
+    ),
+    "captions": click.option(
+        "--captions/--no-captions", default=None, help="Burn the dialogue into an .mp4."
+    ),
+    "caption_font": click.option(
+        "--caption-font", type=PATH, metavar="FILE", help="A .ttf, .otf or .ttc for the captions."
+    ),
+    "burn_timecode": click.option(
+        "--burn-timecode/--no-burn-timecode",
+        default=None,
+        help="Burn each picture's source timecode and file name into an .mp4.",
+    ),
+    "full_size": click.option(
+        "--full-size/--no-full-size",
+        default=None,
+        help="Render an .mp4 to post, at the timeline's size, and not a small preview.",
+    ),
 }
 
 

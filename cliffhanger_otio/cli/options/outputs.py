@@ -11,5 +11,6 @@ outputs_option = click.option(
     type=PATH,
     metavar="FILE",
     multiple=True,
-    help="Write .otio, .xml, .fcpxml, .edl, .csv, .mp4 or .html. May be repeated.",
+    help="Write .otio, .xml, .fcpxml, .edl, .csv, .mp4, .wav, .srt, .vtt or .html. "
+    "May be repeated.",
 )

@@ -6,12 +6,13 @@ frames from the cut's first, and is worked out from the order of the clips.
 """
 
 from .clip import Clip, Cover, Role
-from .finishing import Card, Delivery, Level, Music
+from .finishing import MAX_GAIN_DB, Card, Delivery, Level, Music
 from .format import Format, has_picture, paper_source
 from .framing import Crop, CropKey, Framing
 from .timeline import Curves, Cut, Marker, Placed
 
 __all__ = [
+    "MAX_GAIN_DB",
     "Card",
     "Clip",
     "Cover",

@@ -9,6 +9,9 @@ from ...core.timecode import Span
 from .checks import ascends, require
 from .clip import Clip
 
+MAX_GAIN_DB = 12
+"""The most that every NLE holds on one item."""
+
 
 class Level(NamedTuple):
     """A keyframe. The level is linear in decibels between two, and holds beyond the outer ones."""
@@ -67,8 +70,12 @@ class Card:
 @dataclass(frozen=True, kw_only=True)
 class Delivery:
     burns_in_captions: bool = False
+    caption_font: Path | None = None
+    """Tried before the fonts that are installed."""
     burns_in_timecode: bool = False
     """The source timecode and file name of whichever picture shows."""
+    is_full_size: bool = False
+    """An .mp4 has the size of the timeline, and the quality to be posted."""
     loudness_lufs: float | None = None
     """The integrated loudness of the mix. With none, levels are left as they are."""
 

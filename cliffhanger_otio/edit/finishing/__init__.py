@@ -1,4 +1,4 @@
-"""What is added to a cut once its clips are chosen: the end board and the music."""
+"""What is added to a cut once its clips are chosen: the end board, the music and the levels."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -11,17 +11,21 @@ from ...core.files import PathLike, absolute
 from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.timecode import Clock, to_seconds
-from ..cut import Cut, Format, Music
 from ..framing import Reframing, ShotsOf, one_shot
+from ..cut import Cut, Delivery, Format, Music
 from ..links.linking import remapped, warn_if_not_remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions
 from ..options.framing import NOTHING_TO_CORRECT, corrections
 from .bed import Bed, lay
 from .board import Board, open_board
+from .delivery import RENDERED_ONLY, check_carried, delivery_of
+from .levelling import brought_to, levelled, without_gains
 from .levels import levels_of, levels_within
 
-__all__ = ["FinishOptions", "Finishing", "check_finish", "unfinished"]
+__all__ = ["FinishOptions", "Finishing", "check_carried", "check_finish", "unfinished"]
+
+_PLAIN = Delivery()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,16 +41,20 @@ class Finishing:
     reframing: Reframing = field(default_factory=Reframing)
     files: tuple[Path, ...] = ()
     """Those that it reads, which no output may replace."""
+    delivery: Delivery = _PLAIN
 
     @classmethod
-    def prepare(cls, options: FinishOptions, link: LinkOptions | None = None) -> "Finishing":
+    def prepare(
+        cls, options: FinishOptions, link: LinkOptions | None = None, earlier: Delivery = _PLAIN
+    ) -> "Finishing":
         link = link or LinkOptions()
         board = open_board(options, link) if options.has_board else None
         music = None if options.music is None else absolute(options.music)
         for path in options.linked_files:
             warn_if_not_remapped(path, link)
-        named = (music, options.beats, options.end_board_file)
+        named = (music, options.beats, options.end_board_file, options.caption_font)
         return cls(
+            delivery=delivery_of(options, earlier),
             board=board,
             tune=_listen(music, options.beats) if music else None,
             remapped_music=remapped(music, link) if music else None,
@@ -83,7 +91,13 @@ class Finishing:
         music then keeps to those beats. Framing needs `shots_of`.
         """
         cut = self.reframing.apply(cut, shots_of)
-        return self._with_music(self._with_board(unfinished(cut)), slot)
+        target_lufs = self.delivery.loudness_lufs
+        if cut.delivery.loudness_lufs is not None:
+            cut = without_gains(cut)
+        cut = self._with_board(replace(unfinished(cut), delivery=self.delivery))
+        if target_lufs is None:
+            return self._with_music(cut, slot)
+        return brought_to(target_lufs, self._with_music(levelled(cut), slot), self.tune)
 
     def _with_board(self, cut: Cut) -> Cut:
         return replace(cut, cards=(self.board.card(cut.format),)) if self.board else cut
@@ -145,8 +159,9 @@ def check_finish(finish: FinishOptions, cut: CutOptions, suffixes: Collection[st
     """Refuse what could have no effect. `suffixes` are the outputs', with `.jpg` for stills."""
     if finish.frame and finish.aspect is None:
         raise InputError(NOTHING_TO_CORRECT)
+    check_carried(finish, suffixes)
     for option in finish.given:
-        if cut.is_selects or cut.layout == "markers":
+        if (cut.is_selects and option not in RENDERED_ONLY) or cut.layout == "markers":
             raise InputError(f"{option} is for a cut. Leave out --handles and --layout.")
         if set(suffixes) == {".jpg"}:
             raise InputError(f"{option} has no effect on stills. Also write a timeline or an .mp4.")

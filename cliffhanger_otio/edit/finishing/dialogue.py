@@ -42,6 +42,11 @@ def talk_in(cut: Cut) -> list[Talk]:
     return found
 
 
+def loudness_of(clip: Clip) -> Floats:
+    """Momentary, before its gain. Empty where it has no sound."""
+    return _heard(clip)[0]
+
+
 def _heard(clip: Clip) -> tuple[Floats, list[list[float]]]:
     """Its momentary loudness, and the starts and ends of its speech, in seconds of the clip."""
     source = clip.source

@@ -9,25 +9,25 @@ from ...analysis.music.tune import Tune
 from ...core.spans import bridged
 from ...core.timecode import Span, to_frames
 from ...media.loudness import integrated_lufs
-from ..cut import Cut, Level
+from ..cut import MAX_GAIN_DB, Cut, Level
 from .bed import Bed, loudness_under
 from .dialogue import Talk, talk_in
 
 SILENT_DB = -60.0
 
-_USUAL_DIALOGUE_LUFS = -23.0
+USUAL_DIALOGUE_LUFS = -23.0
 _CLEAR_UNDER_DIALOGUE_LU, _DIPPED_UNDER_LINES_LU = 3, 12
 _SHALLOWEST_DIP_DB, _DEEPEST_DIP_DB = 6, 20
-_MOST_GAIN_DB, _HIGHEST_PEAK_DB = 12, -3
+_HIGHEST_PEAK_DB = -3
 _DOWN_S, _UP_S, _QUICKEST_UP_S, _SHORTEST_RISE_S = 0.25, 0.5, 0.1, 1.0
 
 
 def levels_of(bed: Bed, tune: Tune, cut: Cut) -> list[Level]:
     """Keyframes over the whole bed, counted from the start of the timeline."""
     rate, talk = cut.format.rate, talk_in(cut)
-    dialogue = _loudness_of(talk) or _USUAL_DIALOGUE_LUFS
+    dialogue = loudness_of_talk(talk) or USUAL_DIALOGUE_LUFS
     music = integrated_lufs(loudness_under(tune, list(bed.parts), rate)) or dialogue
-    loudest_db = min(_MOST_GAIN_DB, _HIGHEST_PEAK_DB - tune.peak_db)
+    loudest_db = min(MAX_GAIN_DB, _HIGHEST_PEAK_DB - tune.peak_db)
     clear_db = min(dialogue - _CLEAR_UNDER_DIALOGUE_LU - music, loudest_db)
 
     def dipped_db(dip: Span) -> float:
@@ -36,7 +36,9 @@ def levels_of(bed: Bed, tune: Tune, cut: Cut) -> list[Level]:
         for line in (each for each in talk if each.record.overlap(dip)):
             under = integrated_lufs(loudness_under(tune, bed.under(line.record), rate))
             if under is not None:
-                wanted.append((_loudness_of([line]) or dialogue) - _DIPPED_UNDER_LINES_LU - under)
+                wanted.append(
+                    (loudness_of_talk([line]) or dialogue) - _DIPPED_UNDER_LINES_LU - under
+                )
         return max(min(wanted), clear_db - _DEEPEST_DIP_DB)
 
     board_start, keys = cut.track[-1].record.end, []
@@ -61,7 +63,7 @@ def _frames(seconds: float, rate: Fraction) -> int:
     return max(1, to_frames(seconds, rate))
 
 
-def _loudness_of(talk: Sequence[Talk]) -> float | None:
+def loudness_of_talk(talk: Sequence[Talk]) -> float | None:
     return integrated_lufs(np.concatenate([each.loudness for each in talk])) if talk else None
 
 

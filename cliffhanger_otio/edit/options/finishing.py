@@ -7,6 +7,7 @@ from ...core.errors import InputError
 from ...core.files import PathLike, absolute
 from .checks import check_choice, make_tuples
 from .framing import ASPECTS, corrections
+from .loudness import target_lufs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,13 @@ class FinishOptions:
     """`9:16`, `1:1` or `4:5`, or `source` to go back to the whole picture."""
     frame: tuple[str, ...] = ()
     """Corrections to the framing, each as `ID=left`, `centre`, `right`, `0.35` or `auto`."""
+    loudness: float | str | None = None
+    """LUFS, or `r128`, `a85` or `streaming`. With `off`, a revised cut loses its gains."""
+    captions: bool | None = None
+    """Burn them into an .mp4. With None, this and the next three stay as a revised cut has them."""
+    caption_font: PathLike | None = None
+    burn_timecode: bool | None = None
+    full_size: bool | None = None
 
     def __post_init__(self) -> None:
         make_tuples(self, "frame")
@@ -31,6 +39,8 @@ class FinishOptions:
         for option, value in self.given.items():
             if isinstance(value, str) and not value.strip():
                 raise InputError(f"{option} is empty. Give it a value, or leave it out.")
+        if self.loudness is not None:
+            target_lufs(self.loudness)
         if self.beats is not None and self.music is None:
             raise InputError("--beats has no effect without music. Add --music, or leave it out.")
         if self.end_board_name is not None and not self.has_board:
@@ -49,4 +59,4 @@ class FinishOptions:
     def given(self) -> dict[str, object]:
         """What is set, under its name on the command line."""
         named = {f"--{name.replace('_', '-')}": value for name, value in vars(self).items()}
-        return {option: value for option, value in named.items() if value not in (None, ())}
+        return {option: v for option, v in named.items() if v not in (None, ()) and v is not False}

@@ -13,7 +13,7 @@ from ..options import LinkOptions
 
 
 def finishing_of(cut: Cut) -> Finishing:
-    return Finishing(board=_board_of(cut), reframing=Reframing(cut.format.aspect), **_music_of(cut))
+    return Finishing(board=_board_of(cut), reframing=Reframing(cut.format.aspect), delivery=cut.delivery, **_music_of(cut))
 
 
 def refinishing(cut: Cut, options: FinishOptions, link: LinkOptions) -> Finishing:
@@ -27,7 +27,7 @@ def refinishing(cut: Cut, options: FinishOptions, link: LinkOptions) -> Finishin
     elif board and options.has_board and length is None:
         options = replace(options, end_board=board.length)
     options = replace(options, aspect=options.aspect or cut.format.aspect)
-    asked = Finishing.prepare(options, link)
+    asked = Finishing.prepare(options, link, cut.delivery)
     return replace(asked, board=asked.board or board, **({} if asked.tune else _music_of(cut)))
 
 

@@ -83,6 +83,17 @@ class Canvas:
             plane.paste(black, (box[0] // step, box[1] // step, box[2] // step, box[3] // step))
         self.planes[0].paste(_WHITE_LUMA, (left, top), mask)
 
+    def overlay(self, letters: Image.Image, shade: Image.Image, left: int, top: int) -> None:
+        """White lettering, on black that is as opaque as the shade is bright."""
+        left, top = left // 2 * 2, top // 2 * 2
+        for plane, black, step in zip(self.planes, _BLACK, _STEPS, strict=True):
+            plane.paste(black, (left // step, top // step), shade.reduce(step))
+            plane.paste(
+                _WHITE_LUMA if step == 1 else black,
+                (left // step, top // step),
+                letters.reduce(step),
+            )
+
     def rgb(self) -> Image.Image:
         return Image.fromarray(self.frame().to_ndarray(format="rgb24"))
 

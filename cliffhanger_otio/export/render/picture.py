@@ -26,7 +26,7 @@ _SAFE_WIDTH = 0.9
 def pictures(cut: Cut, size: Size) -> Iterator[Canvas]:
     """One for each of the timeline's frames. Those of a card are all one and the same."""
     play = partial(
-        clip_pictures, shape=cut.format, size=size, burns_in=cut.delivery.burns_in_timecode
+        clip_pictures, shape=cut.format, size=size, burns_in=cut.delivery.burns_in_timecode, finely=cut.delivery.is_full_size
     )
     for under in cut.track:
         for placed, shown in cut.visible(under):
@@ -58,7 +58,7 @@ def _inside_bars(shape: Size, size: Size) -> Size:
 
 
 def clip_pictures(
-    placed: Placed, shown: Span, shape: Format, size: Size, *, burns_in: bool = False
+    placed: Placed, shown: Span, shape: Format, size: Size, *, burns_in: bool = False, finely: bool = False
 ) -> Iterator[Canvas]:
     """Another rate drops or repeats frames, as an NLE does."""
     source, framing = placed.clip.source, placed.clip.framing
@@ -69,7 +69,8 @@ def clip_pictures(
         scale = max(filling(key.crop, own_size, size).scale for key in framing.keys)
         read_size = frame_size(own_size, round(max(own_size) * scale))
     burner = _TimecodeBurner(file_name(source), size) if burns_in else None
-    for number, picture in zip(numbers, read_pictures(source, numbers, read_size), strict=True):
+    read = read_pictures(source, numbers, read_size, finely=finely)
+    for number, picture in zip(numbers, read, strict=True):
         canvas = Canvas.of(picture)
         if framing:
             canvas = canvas.cropped(_window(framing.at(number), own_size, shape.display_size), size)

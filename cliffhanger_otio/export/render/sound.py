@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+import av
 import numpy as np
 
 from ...core.spans import Floats
@@ -44,10 +45,21 @@ def stems(cut: Cut) -> Iterator[Stems]:
         _Sound(_music(piece, rate), piece.record, rate, piece.levels, _MUSIC_FADE_SAMPLES)
         for piece in cut.music
     ]
-    end = _sample_at(cut.frames, rate)
+    end = sample_at(cut.frames, rate)
     for start in range(0, end, PLAYBACK_SAMPLE_RATE):
         block = Span(start, min(start + PLAYBACK_SAMPLE_RATE, end))
         yield Stems(_sum(dialogue, block), _sum(music, block))
+
+
+def audio_frames(blocks: Iterable[Floats]) -> Iterator[av.AudioFrame]:
+    """Consecutive blocks, ready for an encoder."""
+    position = 0
+    for block in blocks:
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block), "fltp", "stereo")
+        frame.sample_rate = PLAYBACK_SAMPLE_RATE
+        frame.pts, frame.time_base = position, Fraction(1, PLAYBACK_SAMPLE_RATE)
+        position += frame.samples
+        yield frame
 
 
 class _Sound:
@@ -61,9 +73,9 @@ class _Sound:
         levels: Sequence[Level],
         fade_samples: int,
     ) -> None:
-        self.span = Span(*(_sample_at(frame, rate) for frame in record))
+        self.span = Span(*(sample_at(frame, rate) for frame in record))
         levels = levels or [Level(0, 0)]
-        self._keys = [_sample_at(record.start + level.frame, rate) for level in levels]
+        self._keys = [sample_at(record.start + level.frame, rate) for level in levels]
         self._gains_db = [level.gain_db for level in levels]
         self._chunks, self._fade_samples = chunks, fade_samples
         self._held = _silence(0)
@@ -79,7 +91,7 @@ class _Sound:
         from_an_edge = np.minimum(positions - self.span.start, self.span.end - 1 - positions)
         gain = 10 ** (np.interp(positions, self._keys, self._gains_db) / 20)
         gain *= np.minimum(from_an_edge / self._fade_samples, 1)
-        return np.asarray(samples * gain, np.float32)
+        return np.asarray(np.nan_to_num(samples, posinf=0, neginf=0) * gain, np.float32)
 
 
 def _sum(sounds: Iterable[_Sound], block: Span) -> Floats:
@@ -98,13 +110,13 @@ def _dialogue(clip: Clip) -> Iterator[Floats]:
 
 def _music(piece: Music, rate: Fraction) -> Iterator[Floats]:
     """Decoded from the top, since a seek in an MP3 is not exact."""
-    skipped = _sample_at(piece.start_frame, rate)
+    skipped = sample_at(piece.start_frame, rate)
     for chunk in read_chunks(probe_sound(piece.path), PLAYBACK_SAMPLE_RATE, 2):
         yield chunk[:, skipped:]
         skipped = max(0, skipped - chunk.shape[1])
 
 
-def _sample_at(frame: int, rate: Fraction) -> int:
+def sample_at(frame: int, rate: Fraction) -> int:
     return round(frame / rate * PLAYBACK_SAMPLE_RATE)
 
 

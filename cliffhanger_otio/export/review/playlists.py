@@ -13,8 +13,8 @@ from ...core.timecode import Span, to_frames, to_seconds
 from ...edit.cut import Clip, Cut, Placed
 from ..items import Item, card_items, clip_items
 from ..render.canvas import Canvas
+from ..render.movie import encode
 from ..render.picture import card_picture, clip_pictures, frame_size
-from ..render.preview import encode
 from ..transform import Size
 
 _MOVIE_SIDE = 768

@@ -70,6 +70,8 @@ class _Restorer:
             delivery=Delivery(
                 burns_in_captions=stored.captions,
                 burns_in_timecode=stored.burnt_in_timecode,
+                caption_font=self._aid(stored.caption_font) if stored.caption_font else None,
+                is_full_size=stored.full_size,
                 loudness_lufs=stored.loudness_lufs,
             ),
         )

@@ -40,6 +40,8 @@ class _Storer:
             music=tuple(map(self._music, cut.music)),
             captions=cut.delivery.burns_in_captions,
             burnt_in_timecode=cut.delivery.burns_in_timecode,
+            caption_font=self._file(font) if (font := cut.delivery.caption_font) else None,
+            full_size=cut.delivery.is_full_size,
             loudness_lufs=cut.delivery.loudness_lufs,
             dropped=self._clips(recipe.dropped),
             runners_up=self._clips(cut.runners_up),

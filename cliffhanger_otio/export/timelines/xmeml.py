@@ -11,12 +11,12 @@ from xml.etree.ElementTree import Element
 
 from ...core.progress import log
 from ...core.timecode import Clock, nominal
-from ...edit.cut import Cut, Format
+from ...edit.cut import MAX_GAIN_DB, Cut, Format
 from ...media.source import Source
 from ..items import Item
 from ..tracks import TRACK_TYPES, Layer, SoundTrack, layers
 from ..transform import fitting_scale
-from .xmeml_effects import MAX_GAIN_DB, add_levels, add_motion
+from .xmeml_effects import add_levels, add_motion
 from .xml_writing import add, add_fields, host_and_path, save, timecode_format
 
 # The format names its pixel shapes. Each has a value, and says whether it is widescreen SD.

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
-from ...edit.cut import Format
+from ...edit.cut import MAX_GAIN_DB, Format
 from ..items import Item
 from ..transform import is_as_shot, transform_keys
 from .xml_writing import add, add_fields, decimal
-
-MAX_GAIN_DB = 12
 
 _MAX_LEVEL, _MAX_SCALE = 3.98109, 1000
 

@@ -80,6 +80,13 @@ def subtitle_offers(episode: Path) -> list[SubtitleOffer]:
     return _listing(episode.parent).subtitle_offers(episode)
 
 
+def passes_for_subtitles(path: Path, episode: Path) -> bool:
+    """Whether a file of that name, which need not exist yet, could be read as its dialogue."""
+    is_named_so = tags(path, episode) is not None or lineage(path)[-1] == lineage(episode)[-1]
+    is_beside = path.parent.resolve() == episode.parent.resolve()
+    return is_subtitle(path) and is_beside and is_named_so and not holds_picks(path)
+
+
 def holds_picks(path: Path) -> bool:
     """True for ep01.promo.* and ep01.picks.*, and for Staff.Picks.* only beside Staff.*."""
     promoted = promoted_name(path)

@@ -2,7 +2,8 @@
 
 import heapq
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import partial
+from math import ceil
 from pathlib import Path
 
 import av
@@ -10,17 +11,25 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from ...core.progress import task
 from ...edit.cut import Cut
-from ...media.seek import PLAYBACK_SAMPLE_RATE
 from ..transform import Size
+from .aac import add_aac, through_aac
 from .picture import frame_size, pictures
-from .sound import stems
+from .sound import audio_frames, stems
 
 _LONG_SIDE = 1280
 _X264 = {"preset": "superfast", "crf": "21"}
+_X264_TO_POST = {"preset": "fast", "crf": "17", "profile": "high"}
+_SOUND_BIT_RATE_TO_POST = 320_000
+_KEY_FRAMES_APART_S = 2
 
 
 def write(cut: Cut, path: Path) -> None:
-    encode(cut, path, size=frame_size(cut.format.display_size, _LONG_SIDE), x264=_X264)
+    shape = cut.format.display_size
+    if not cut.delivery.is_full_size:
+        return encode(cut, path, size=frame_size(shape, _LONG_SIDE), x264=_X264)
+    x264 = {**_X264_TO_POST, "g": str(ceil(_KEY_FRAMES_APART_S * cut.format.rate))}
+    size = frame_size(shape, max(shape))
+    return encode(cut, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE_TO_POST)
 
 
 def encode(
@@ -29,7 +38,7 @@ def encode(
     rate = cut.format.rate
     with (
         av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as movie,
-        task("Rendering the preview", cut.frames) as advance,
+        task("Rendering the movie", cut.frames) as advance,
     ):
         video = movie.add_stream("libx264", rate, x264)
         codec = video.codec_context
@@ -38,10 +47,9 @@ def encode(
         codec.colorspace = codec.color_primaries = codec.color_trc = Colorspace.ITU709
         codec.color_range = ColorRange.MPEG
         codec.thread_type = "AUTO"
-        audio = movie.add_stream("aac", PLAYBACK_SAMPLE_RATE, layout="stereo")
-        audio.codec_context.bit_rate = sound_bit_rate
+        audio = add_aac(movie, sound_bit_rate)
         for frame in heapq.merge(
-            _frames(cut, size), _sound(cut), key=lambda frame: frame.time or 0
+            _frames(cut, size), _sound(cut, sound_bit_rate), key=lambda frame: frame.time or 0
         ):
             if isinstance(frame, av.VideoFrame):
                 movie.mux(video.encode(frame))
@@ -53,17 +61,21 @@ def encode(
 
 
 def _frames(cut: Cut, size: Size) -> Iterator[av.VideoFrame]:
-    for number, canvas in enumerate(pictures(cut, size)):
+    canvases = pictures(cut, size)
+    if cut.delivery.burns_in_captions:
+        from .burnt_captions import CaptionBurner
+
+        canvases = CaptionBurner(cut, size).over(canvases)
+    for number, canvas in enumerate(canvases):
         frame = canvas.frame()
         frame.pts, frame.time_base = number, 1 / cut.format.rate
         yield frame
 
 
-def _sound(cut: Cut) -> Iterator[av.AudioFrame]:
-    position = 0
-    for block in stems(cut):
-        frame = av.AudioFrame.from_ndarray(block.mix, "fltp", "stereo")
-        frame.sample_rate = PLAYBACK_SAMPLE_RATE
-        frame.pts, frame.time_base = position, Fraction(1, PLAYBACK_SAMPLE_RATE)
-        position += frame.samples
-        yield frame
+def _sound(cut: Cut, bit_rate: int) -> Iterator[av.AudioFrame]:
+    blocks = stems(cut)
+    if cut.delivery.loudness_lufs is not None:
+        from .mastering import mastered
+
+        blocks = mastered(cut, partial(through_aac, bit_rate=bit_rate))
+    return audio_frames(block.mix for block in blocks)
