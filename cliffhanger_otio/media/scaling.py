@@ -9,7 +9,13 @@ from itertools import chain, groupby
 import av
 import av.filter
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, Interpolation, VideoReformatter
+from av.video.reformatter import (
+    ColorPrimaries,
+    ColorRange,
+    Colorspace,
+    Interpolation,
+    VideoReformatter,
+)
 from numpy.typing import NDArray
 
 from .source import Source
@@ -18,7 +24,7 @@ Rgb = NDArray[np.uint8]
 
 _PQ, _HLG = 16, 18  # Transfer characteristics, as numbered in ITU-T H.273.
 _UNSPECIFIED, _BT2020 = 2, 9
-_WIDE_GAMUTS = (_BT2020, 11, 12)  # With both kinds of P3.
+_OTHER_PRIMARIES = (5, 6, 7, _BT2020, 11, 12)  # Those of SD, and both kinds of P3.
 _UNSCALABLE_MATRICES = (8, *range(10, 18))
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
@@ -55,7 +61,7 @@ class Scaler:
                 is_shrinking = self._height < picture.height
                 way = ("field", "type=top") if is_shrinking else ("estdif", "mode=frame")
                 picture = filtered(picture, *way) or picture
-        is_wide = picture.color_primaries in _WIDE_GAMUTS
+        is_other_gamut = picture.color_primaries in _OTHER_PRIMARIES
         return self._to_video.reformat(
             picture,
             *size,
@@ -63,7 +69,7 @@ class Scaler:
             src_colorspace=matrix,
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
-            dst_color_primaries=ColorPrimaries.BT709 if is_wide else None,
+            dst_color_primaries=ColorPrimaries.BT709 if is_other_gamut else None,
             interpolation=Interpolation.BICUBIC,
             threads=1,
         )
@@ -135,7 +141,7 @@ def deinterlaced(pictures: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
     for _, alike in groupby(pictures, lambda p: (p.width, p.height, p.format.name)):
         first = next(alike)
         graph = _graph(first, "bwdif", "mode=send_frame:deint=interlaced")
-        for picture in chain([first], alike, [None]):  # noqa: B031
+        for picture in chain([first], alike, [None]):
             graph.vpush(picture)
             with suppress(av.BlockingIOError, av.EOFError):
                 while True:

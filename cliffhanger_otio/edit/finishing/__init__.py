@@ -11,8 +11,8 @@ from ...core.files import PathLike, absolute
 from ...core.omissions import briefly
 from ...core.progress import log
 from ...core.timecode import Clock, to_seconds
-from ..framing import Reframing, ShotsOf, one_shot
 from ..cut import Cut, Delivery, Format, Music
+from ..framing import Reframing, ShotsOf, one_shot
 from ..links.linking import remapped, warn_if_not_remapped
 from ..options import CutOptions, LinkOptions
 from ..options.finishing import FinishOptions

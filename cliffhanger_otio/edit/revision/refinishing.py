@@ -13,7 +13,12 @@ from ..options import LinkOptions
 
 
 def finishing_of(cut: Cut) -> Finishing:
-    return Finishing(board=_board_of(cut), reframing=Reframing(cut.format.aspect), delivery=cut.delivery, **_music_of(cut))
+    return Finishing(
+        board=_board_of(cut),
+        reframing=Reframing(cut.format.aspect),
+        delivery=cut.delivery,
+        **_music_of(cut),
+    )
 
 
 def refinishing(cut: Cut, options: FinishOptions, link: LinkOptions) -> Finishing:

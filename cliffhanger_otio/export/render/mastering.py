@@ -17,13 +17,13 @@ from .sound import Stems, sample_at, stems
 Codec = Callable[[Iterable[Floats]], Floats]
 """Encodes blocks of sound, and gives what a player would make of them."""
 
-_CEILING_DBTP = -2.1
+_CEILING_DBTP = -2.3
 """A/85 allows -2 and R 128 -1. The room under -1 is mostly enough for AAC."""
 _CODED_CEILING_DBTP, _FULL_SCALE_DB = -1.2, -0.01
 _AIM_LU, _CODED_AIM_LU, _TOLERANCE_LU = 0.05, 0.25, 0.4
-_RELEASES_DB_A_SECOND = (40, 200, 1000)
-"""A slow one is the least heard. A quick one lets more through between loud peaks."""
-_MOST_MAKE_UP_DB, _TRIES, _CODED_TRIES = 12, 10, 5
+_MOST_MAKE_UP_DB = {40: 4, 200: 10, 1000: 36}
+"""By the release, in dB a second. A slow one is the least heard, until it has much to take off."""
+_TRIES, _CODED_TRIES = 10, 5
 _WORTH_TELLING_DB = 0.5
 
 
@@ -53,7 +53,7 @@ class _Master:
         target = self._cut.delivery.loudness_lufs
         loudness = None if target is None else _loudness(_blocks(self._mix))
         if target is None or loudness is None:
-            return -reduction_db(self._over_full_scale_db, _RELEASES_DB_A_SECOND[0])
+            return -reduction_db(self._over_full_scale_db, min(_MOST_MAKE_UP_DB))
         true_peaks_db = peaks_db(self._mix, true=True)
         aim, ceiling_db = target, _CEILING_DBTP
         for _ in range(_CODED_TRIES):
@@ -78,7 +78,7 @@ class _Master:
     def _limited(self, excess_db: Floats, aim: float, plain_db: float) -> tuple[Floats, float]:
         """The curve that comes nearest, and its loudness. Gain makes up for what is limited."""
         tried: list[tuple[Floats, float]] = []
-        for release in _RELEASES_DB_A_SECOND:
+        for release, make_up_db in _MOST_MAKE_UP_DB.items():
             gain_db, too_little, too_much = plain_db, -np.inf, np.inf
             for attempt in range(_TRIES):
                 curve_db = gain_db - reduction_db(excess_db + gain_db, release)
@@ -90,9 +90,9 @@ class _Master:
                 too_little, too_much = (
                     (gain_db, too_much) if reached < aim else (too_little, gain_db)
                 )
-                if too_little >= plain_db + _MOST_MAKE_UP_DB:
+                if too_little >= plain_db + make_up_db:
                     break
-                stepped = min(gain_db + (aim - reached) * 2**attempt, plain_db + _MOST_MAKE_UP_DB)
+                stepped = min(gain_db + (aim - reached) * 2**attempt, plain_db + make_up_db)
                 gain_db = (too_little + too_much) / 2 if too_much - too_little < np.inf else stepped
         return tried[0]
 

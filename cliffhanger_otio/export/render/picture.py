@@ -26,7 +26,11 @@ _SAFE_WIDTH = 0.9
 def pictures(cut: Cut, size: Size) -> Iterator[Canvas]:
     """One for each of the timeline's frames. Those of a card are all one and the same."""
     play = partial(
-        clip_pictures, shape=cut.format, size=size, burns_in=cut.delivery.burns_in_timecode, finely=cut.delivery.is_full_size
+        clip_pictures,
+        shape=cut.format,
+        size=size,
+        burns_in=cut.delivery.burns_in_timecode,
+        finely=cut.delivery.is_full_size,
     )
     for under in cut.track:
         for placed, shown in cut.visible(under):
@@ -58,7 +62,13 @@ def _inside_bars(shape: Size, size: Size) -> Size:
 
 
 def clip_pictures(
-    placed: Placed, shown: Span, shape: Format, size: Size, *, burns_in: bool = False, finely: bool = False
+    placed: Placed,
+    shown: Span,
+    shape: Format,
+    size: Size,
+    *,
+    burns_in: bool = False,
+    finely: bool = False,
 ) -> Iterator[Canvas]:
     """Another rate drops or repeats frames, as an NLE does."""
     source, framing = placed.clip.source, placed.clip.framing
