@@ -10,7 +10,7 @@ from rich.cells import get_character_cell_size
 
 from ...core.progress import log
 from ...edit.cut import Cut
-from .timing import Caption, captions
+from .timing import CutCaption, captions
 
 _IN_A_LINE = {1: 42, 2: 16}
 """Characters, by how many cells each takes."""
@@ -35,7 +35,7 @@ def _cues(cut: Cut, point: str, escaped: Callable[[str], str]) -> str:
         seconds, ms = divmod(floor(frame / cut.format.rate * 1000), 1000)
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{point}{ms:03}"
 
-    def cue(number: int, caption: Caption) -> str:
+    def cue(number: int, caption: CutCaption) -> str:
         form = _RIGHT_TO_LEFT if caption.is_right_to_left else "{}"
         lines = (form.format(escaped(line)) for line in caption.lines)
         return "\n".join([str(number), " --> ".join(map(stamp, caption.record)), *lines, "\n"])

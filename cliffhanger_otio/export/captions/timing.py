@@ -17,13 +17,13 @@ _LINGER_S, _SHORTEST_S, _FLICKER_S = 0.3, 1.0, 0.25
 
 
 @dataclass(frozen=True)
-class Caption:
+class CutCaption:
     record: Span
     lines: tuple[str, ...]
     is_right_to_left: bool
 
 
-def captions(cut: Cut, measure: Measure) -> list[Caption]:
+def captions(cut: Cut, measure: Measure) -> list[CutCaption]:
     """In order. None overlaps another, or outlasts its clip."""
     language, rate = language_of(dialogue_of(cut)), cut.format.rate
     return [
@@ -39,7 +39,7 @@ def dialogue_of(cut: Cut) -> str:
 
 def _spoken(
     placed: Placed, rate: Fraction, language: str | None, measure: Measure
-) -> Iterator[Caption]:
+) -> Iterator[CutCaption]:
     """A line's time is shared out by its letters. A word is heard if its middle is."""
     clip, record = placed.clip, placed.record
     in_s, out_s = (to_seconds(frame, clip.source.rate) for frame in clip.span)
@@ -52,7 +52,7 @@ def _spoken(
         for page in paged([words[n] for n in heard], measure):
             end_s = start_s + sum(map(len, page)) * pace
             edges = (record.start + to_frames(max(0, s - in_s), rate) for s in (start_s, end_s))
-            yield Caption(Span(*edges), tuple(map(str.strip, page)), is_right_to_left(line.text))
+            yield CutCaption(Span(*edges), tuple(map(str.strip, page)), is_right_to_left(line.text))
             start_s = end_s
 
 
@@ -72,7 +72,7 @@ def _in_turn(lines: Iterable[Cue]) -> list[Cue]:
     return turns
 
 
-def _held(spoken: list[Caption], record: Span, rate: Fraction) -> Iterator[Caption]:
+def _held(spoken: list[CutCaption], record: Span, rate: Fraction) -> Iterator[CutCaption]:
     """Each stays up long enough to be read, and no gap is so short that it would flicker."""
     linger, shortest, flicker = (to_frames(s, rate) for s in (_LINGER_S, _SHORTEST_S, _FLICKER_S))
     for caption, following in zip_longest(spoken, spoken[1:]):

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from ...core.errors import InputError
 from ...core.progress import log
 from ...edit.cut import Cut
-from ..captions import Caption, captions
+from ..captions import CutCaption, captions
 from ..captions.scripts import language_of
 from ..captions.timing import dialogue_of
 from ..transform import Size
@@ -70,7 +70,7 @@ class CaptionBurner:
                 canvas.overlay(letters, box, left, self._bottom - box.height)
             yield canvas
 
-    def _masks(self, caption: Caption) -> tuple[Image.Image, Image.Image]:
+    def _masks(self, caption: CutCaption) -> tuple[Image.Image, Image.Image]:
         """The letters, and the boxes behind them."""
         lines = [
             typeset(line, self._fonts, self._height, right_to_left=caption.is_right_to_left)
