@@ -9,10 +9,11 @@ from ..core.progress import log
 from ..edit.cut import Delivery
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..edit.usable.ranges import Extent
-from ..export import SOUND_AND_CAPTIONS
+from ..export import PRO_TOOLS, SOUND_AND_CAPTIONS
 from ..media.source import Source
 
 _TIMELINES = (".otio", ".xml", ".fcpxml")
+_AVID = (".edl", ".aaf", PRO_TOOLS)
 _LISTS = (".csv", ".html")
 
 
@@ -51,12 +52,17 @@ def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) 
             "With --layout markers an .mp4 plays the whole episode, and so what --skip rules out. "
             "Write .html to watch the marked moments."
         )
+    if is_marked and (ranking.skip or ranking.avoid) and PRO_TOOLS in suffixes:
+        raise InputError(
+            f"With --layout markers a {PRO_TOOLS} holds the whole episode's sound, and so "
+            "what --skip or --avoid rules out. Write a plain .aaf, which only links."
+        )
     if cut.runners_up:
-        _needs("--runners-up", suffixes, (*_TIMELINES, ".edl" if is_marked else ".html"))
+        _needs("--runners-up", suffixes, (*_TIMELINES, *(_AVID if is_marked else [".html"])))
     if cut.order not in (None, "story") and is_marked:
         _needs("--order with --layout markers", suffixes, _LISTS)
     elif cut.order not in (None, "story"):
-        _needs("--order", suffixes, (*_TIMELINES, ".edl", ".mp4", *SOUND_AND_CAPTIONS, *_LISTS))
+        _needs("--order", suffixes, (*_TIMELINES, *_AVID, ".mp4", *SOUND_AND_CAPTIONS, *_LISTS))
 
 
 def check_captions(delivery: Delivery, inputs: Iterable[CheckedInput]) -> None:
@@ -71,9 +77,9 @@ def check_captions(delivery: Delivery, inputs: Iterable[CheckedInput]) -> None:
 
 def check_link(link: LinkOptions, suffixes: Collection[str]) -> None:
     if link.remap:
-        _needs("--remap", suffixes, (*_TIMELINES, ".edl", ".csv"))
+        _needs("--remap", suffixes, (*_TIMELINES, *_AVID, ".csv"))
     if link.reel:
-        _needs("--reel", suffixes, (*_TIMELINES, ".edl", ".csv"))
+        _needs("--reel", suffixes, (*_TIMELINES, *_AVID, ".csv"))
 
 
 def _needs(option: str, suffixes: Collection[str], carriers: Sequence[str]) -> None:

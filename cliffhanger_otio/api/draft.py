@@ -87,7 +87,7 @@ def draft_versions(
     sources = _linked(inputs, link, wants_stills=bool(stills))
     ranking = checked_ranking(ranking or RankOptions(), inputs, list(filter(has_picture, sources)))
     ranker, shape = Ranker(ranking, options), Format.of(sources[0])
-    suffixes = [target.suffix.lower() for target in targets[0]] + [".jpg"] * bool(stills)
+    suffixes = [*map(export.suffix_of, targets[0])] + [".jpg"] * bool(stills)
     check_finish(finish, cut, suffixes)
     finishing = Finishing.prepare(finish, link)
     others = [*ranker.files, *finishing.files]
@@ -107,7 +107,7 @@ def draft_versions(
 
     rankings = list(ranker.rank_all(inputs))
     sources = [_completed(s, r.episode, link) for s, r in zip(sources, rankings, strict=True)]
-    names = [(some or [inputs[0].path])[0].stem for some in targets]
+    names = [export.name_of((some or [inputs[0].path])[0]) for some in targets]
     slots = {v.duration: name for v, name in zip(versions, names, strict=True) if v.duration}
     if slots:
         cuts = assemble_versions(slots, rankings, sources, cut, finishing)

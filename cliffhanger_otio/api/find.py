@@ -74,7 +74,7 @@ def find(
         sources |= {path: complete_link(sources[path], s, link) for path, s in analysed.items()}
         clips = [hit.clip(sources[hit.episode.path], _lines(hit)) for hit in hits]
         for target in targets:
-            export.write(end_to_end(target.stem, clips, list(sources.values())), target)
+            export.write(end_to_end(export.name_of(target), clips, list(sources.values())), target)
     return hits
 
 

@@ -27,7 +27,7 @@ from ..picks.readers import SUFFIXES, file_to_read
 from ..picks.season import body_in_season
 
 _UNREAD_SUFFIXES = frozenset(
-    {".aaf", ".omf", ".avb", ".avp", ".ale", ".prproj", ".drp", ".drt", ".fcpbundle", ".fcp"}
+    {".omf", ".avb", ".avp", ".ale", ".prproj", ".drp", ".drt", ".fcpbundle", ".fcp"}
     | {".otioz", ".otiod", ".kdenlive", ".mlt", ".xlsx", ".xls", ".ods", ".numbers", ".txt"}
 )
 """Projects and tables that are not read. Any other unknown extension is tried as a video."""

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     default=["otio"],
     show_default=True,
     metavar="EXTENSION",
-    help="otio, xml, fcpxml, edl, csv, txt, cut, mp4 or html. May be repeated.",
+    help="otio, xml, fcpxml, edl, aaf, protools.aaf, csv, txt, cut, mp4 or html. May be repeated.",
 )
 @click.option(
     "--jobs",

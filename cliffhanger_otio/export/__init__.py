@@ -12,13 +12,24 @@ from ..edit.cut import Cut, has_picture
 from ..media.source import Source
 from .text import file_name, is_unicode, one_line
 
-__all__ = ["SOUND_AND_CAPTIONS", "SUFFIXES", "check_format", "write"]
+__all__ = [
+    "PRO_TOOLS",
+    "SOUND_AND_CAPTIONS",
+    "SUFFIXES",
+    "check_format",
+    "name_of",
+    "suffix_of",
+    "write",
+]
 
+PRO_TOOLS = ".protools.aaf"
 _MODULES = {
     ".otio": "timelines.otio",
     ".xml": "timelines.xmeml",
     ".fcpxml": "timelines.fcpxml",
     ".edl": "timelines.edl",
+    ".aaf": "timelines.aaf.media_composer",
+    PRO_TOOLS: "timelines.aaf.pro_tools",
     ".csv": "timelines.spreadsheet",
     ".mp4": "render.movie",
     ".wav": "render.wav",
@@ -35,9 +46,20 @@ SOUND_AND_CAPTIONS = tuple(s for s in SUFFIXES if s.endswith((".wav", ".srt", ".
 _FOR_PAPER_CUTS = (".cut", ".csv", ".txt")
 
 
+def suffix_of(path: Path) -> str:
+    """The ending that names its format, in lower case. Some have two parts."""
+    both = (f".{path.stem.rpartition('.')[2]}" + path.suffix).lower()
+    return both if path.suffix and both in _MODULES else path.suffix.lower()
+
+
+def name_of(path: Path) -> str:
+    """What a cut that is written there is called."""
+    return path.name[: -len(suffix_of(path))] or path.stem
+
+
 def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | None = None) -> None:
     """Refuse an extension that names no format, or sources or a cut's rate that it cannot hold."""
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix not in _MODULES:
         raise OutputError(
             f"{path}: the extension names no format. End the name in {', '.join(SUFFIXES)}."
@@ -67,7 +89,7 @@ def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | No
 
 
 def _check_link(path: Path, link: str) -> None:
-    if path.suffix.lower() in (".otio", ".xml", ".fcpxml") and not is_unicode(link):
+    if path.suffix.lower() in (".otio", ".xml", ".fcpxml", ".aaf") and not is_unicode(link):
         raise OutputError(
             f"{path}: the path {one_line(link)} is not valid Unicode, so no NLE could "
             "link to it. Rename the file or its folder."
@@ -81,8 +103,7 @@ def write(cut: Cut, path: Path) -> None:
         _check_link(path, piece.remapped_path or str(piece.path))
     for card in cut.cards:
         _check_link(path, card.remapped_path or str(card.still))
-    suffix = max(filter(f".{path.name.lower()}".endswith, _MODULES), key=len)
-    module, _, function = _MODULES[suffix].partition(":")
+    module, _, function = _MODULES[suffix_of(path)].partition(":")
     writer = getattr(importlib.import_module(f".{module}", __name__), function or "write")
     with atomic(path) as scratch:
         writer(cut, scratch)

@@ -42,9 +42,14 @@ def probe_sound(path: Path) -> SoundFile:
         )
 
 
-def read_chunks(file: SoundFile, sample_rate: int, channels: int) -> Iterator[Floats]:
-    """The whole of it in order, as channels by samples, mixed to mono or stereo."""
-    decoder = SoundDecoder(origin_s=file.first_sample_s, sample_rate=sample_rate, channels=channels)
+def read_chunks(file: SoundFile, sample_rate: int, channels: int = 0) -> Iterator[Floats]:
+    """The whole of it in order, as channels by samples: mono, stereo, or else all of its own."""
+    decoder = SoundDecoder(
+        origin_s=file.first_sample_s,
+        sample_rate=sample_rate,
+        channels=channels or file.channels,
+        picked=() if channels else range(1, file.channels + 1),
+    )
     chunk, read_s = _CHUNK_S * sample_rate, 0
     with open_sound(file.path) as container:
         for packet in packets(container, [file.stream_index]):

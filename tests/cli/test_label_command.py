@@ -93,10 +93,10 @@ def test_a_bundle_wins_and_the_other_picks_files_are_named(cli, script, caplog):
     bundle = script.with_suffix(".promo.fcpxmld")
     bundle.mkdir()
     (bundle / "Info.fcpxml").write_text(fcpxml(clip(2, 2)))
-    for suffix in (".promo.aaf", ".promo.prproj", ".promo.edl", ".promo.mp4"):
+    for suffix in (".promo.omf", ".promo.prproj", ".promo.edl", ".promo.mp4"):
         script.with_suffix(suffix).write_text("never opened")
     assert picked(script.parent) == {"ep01.srt": [(50, 100)]}
-    assert "ep01.promo.aaf: this kind is not read" in caplog.text
+    assert "ep01.promo.omf: this kind is not read" in caplog.text
     assert "ep01.promo.prproj: this kind is not read" in caplog.text
     assert "ep01.promo.mp4: not used, as ep01.srt has no video" in caplog.text
     assert "picks from ep01.promo.fcpxmld, not from ep01.promo.edl" in caplog.text
@@ -113,7 +113,7 @@ def test_a_bundle_wins_and_the_other_picks_files_are_named(cli, script, caplog):
         ("ep01.srt p.csv -o out.otio", "needs the episode's video"),
         ("ep01.srt p.csv --sheet out.png", "needs the episode's video"),
         ("ep01.srt VIDEO", "cannot be traced to subtitles alone"),
-        ("VIDEO p.aaf", "this kind is not read"),
+        ("VIDEO p.omf", "this kind is not read"),
         ("p.csv VIDEO", "Name the episode first"),
         ("VIDEO p.csv -o p.csv --force", "one of the inputs"),
     ],

@@ -73,8 +73,8 @@ def varied_cut(still=None):
 
 
 def test_an_unknown_extension_is_refused_with_the_known_ones(tmp_path):
-    with pytest.raises(OutputError, match=r"cut\.aaf: .*\.otio, \.xml, \.fcpxml, \.edl, \.csv"):
-        check_format(tmp_path / "cut.aaf")
+    with pytest.raises(OutputError, match=r"cut\.omf: .*\.otio, \.xml, \.fcpxml, \.edl, \.aaf"):
+        check_format(tmp_path / "cut.omf")
     for suffix in SUFFIXES:
         check_format(tmp_path / f"cut{suffix.upper()}", [source()])
 

@@ -143,7 +143,7 @@ def test_paper_method_is_the_hash_threshold_and_marks_other_takes_too(episode, p
     ("options", "message"),
     [
         (["--sheet", "sheet.pdf"], ".png or .jpg"),
-        (["-o", "out.aaf"], "names no format"),
+        (["-o", "out.omf"], "names no format"),
         (["-o", "PROMO", "--force"], "one of the inputs"),
         (["--threshold", "4"], "--method paper"),
     ],

@@ -37,7 +37,7 @@ from .settings import Settings
 
 SUMMARY, BEST = "summary", "season-best"
 
-_RENDERED = (".mp4", ".html", ".wav")
+_RENDERED = (".mp4", ".html", ".wav", ".aaf")
 
 
 class Draft(NamedTuple):
@@ -48,8 +48,8 @@ class Draft(NamedTuple):
     """The episode's video, or its master."""
 
     def key_of(self, suffix: str) -> str:
-        """A timeline holds only facts about a master, but a preview holds its pictures."""
-        is_from_master = self.linked != self.outcome.source and suffix in _RENDERED
+        """Most timelines hold only facts about a master. Other outputs follow its content."""
+        is_from_master = self.linked != self.outcome.source and suffix.endswith(_RENDERED)
         if self.linked and is_from_master:
             return digest(self.key, file_identity(self.linked))
         return self.key
@@ -256,7 +256,7 @@ class SeasonDrafts:
 
 def warn_of_earlier_format(path: Path) -> None:
     message = "%s: this is from an earlier run, and is out of date. Add --format %s to renew it."
-    log.warning(message, path, path.suffix[1:])
+    log.warning(message, path, export.suffix_of(path)[1:])
 
 
 def _outcome(ranking: Ranking, picks: Sequence[Segment | Clip]) -> Outcome:

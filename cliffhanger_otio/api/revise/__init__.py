@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ... import export
 from ...core.cut_file import SUFFIX, is_cut_file
 from ...core.errors import InputError
 from ...core.files import PathLike
@@ -82,7 +83,7 @@ def revise(
 
     is_changed |= session.snapshot() != linked
     if is_changed and targets:
-        session.cut = replace(session.cut, name=targets[0].stem)
+        session.cut = replace(session.cut, name=export.name_of(targets[0]))
     keeper = _keeper(session.path, targets) if is_changed else []
     session.export([*targets, *keeper], force=force)
     for path in keeper:

@@ -11,6 +11,6 @@ outputs_option = click.option(
     type=PATH,
     metavar="FILE",
     multiple=True,
-    help="Write .otio, .xml, .fcpxml, .edl, .csv, .mp4, .wav, .srt, .vtt or .html. "
-    "May be repeated.",
+    help="Write .otio, .xml, .fcpxml, .edl, .aaf, .protools.aaf, .csv, .mp4, .wav, .srt, .vtt "
+    "or .html. May be repeated.",
 )

@@ -116,6 +116,7 @@ class StoredClip(Stored, kw_only=True):
     flags: tuple[str, ...] = ()
     gain_db: Decibels = 0
     handles: Frames | None = None
+    reach: Frames | None = None
     lines: tuple[StoredLine, ...] = ()
     framing: tuple[StoredCrop, ...] = ()
     framed_for: Frames | None = None

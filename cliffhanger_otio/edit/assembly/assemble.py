@@ -174,7 +174,8 @@ class _Assembly:
         span, moment = span.inside(source.frames), contender.span.inside(source.frames)
         clip = contender.segment.clip(source, quotable_cues(ranking.episode, span, ranking.allowed))
         handles = moment.start - span.start, span.end - moment.end
-        return self._distinct(replace(clip, span=span, handles=handles), contender)
+        clip = replace(clip, span=span, handles=handles, reach=ranking.reach(span))
+        return self._distinct(clip, contender)
 
     def _cover(self, under: Contender, cover: Cutaway) -> Cover:
         source = self._sources[under.episode_number]

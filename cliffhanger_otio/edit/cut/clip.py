@@ -45,6 +45,8 @@ class Clip:
     gain_db: float = 0
     handles: tuple[int, int] = (0, 0)
     """How many frames at the start and the end of `span` are extra, in a selects reel."""
+    reach: Span | None = None
+    """The unbroken stretch around it that is not skipped, avoided or damaged, if that is known."""
     framing: Framing | None = None
     """With none, the whole picture is fitted into the frame."""
     covers: tuple[Cover, ...] = ()
@@ -66,6 +68,12 @@ class Clip:
     def cautions(self) -> tuple[str, ...]:
         """Its flags, and whether it is a spoiler."""
         return tuple(dict.fromkeys(("spoiler",) * self.spoiler + self.flags))
+
+    @property
+    def extendable(self) -> Span:
+        """The frames that may be handed on with it. With nothing known, only its own."""
+        is_known = self.reach and self.reach.overlap(self.span) == self.span.frames
+        return self.reach.inside(self.source.frames) if self.reach and is_known else self.span
 
     def length_at(self, rate: Fraction) -> int:
         return frames_at(self.span.frames, self.source.rate, rate)

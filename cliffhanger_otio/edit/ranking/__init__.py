@@ -90,6 +90,12 @@ class Ranking:
         same = (c for c in self.candidates if c.id == rank_or_id.capitalize())
         return next(same, None) or _holding(place_of(rank_or_id, self.episode), self.candidates)
 
+    def reach(self, span: Span) -> Span:
+        """The span, and as much on each side of it as is allowed."""
+        barred = np.flatnonzero(~self.allowed)
+        start = barred[barred < span.start].max(initial=-1) + 1
+        return Span(int(start), int(barred[barred >= span.end].min(initial=len(self.allowed))))
+
     def with_candidate(self, name: str, *, clear_of: Iterable[Span] = ()) -> "Ranking":
         """With a last candidate for an id that none holds, such as a line that was passed over.
 

@@ -79,7 +79,8 @@ class Rushes:
 
     def clip_of(self, segment: Segment) -> Clip:
         lines = quotable_cues(self.episode, segment.span, self.ranking.allowed)
-        return segment.clip(self.origin.source, lines)
+        clip = segment.clip(self.origin.source, lines)
+        return replace(clip, reach=self.ranking.reach(clip.span))
 
     def piece(self, span: Span) -> Clip:
         """Exactly those frames."""
@@ -93,7 +94,8 @@ class Rushes:
         lines = quotable_cues(self.episode, clip.span, self.ranking.allowed)
         spoiler = bool(self.ranking.spoilers[clip.span.slice].any())
         text, flags = " ".join(cue.text for cue in lines), flags_of(self.episode, clip.span)
-        return replace(clip, lines=lines, text=text, spoiler=spoiler, flags=flags)
+        reach = self.ranking.reach(clip.span)
+        return replace(clip, lines=lines, text=text, spoiler=spoiler, flags=flags, reach=reach)
 
     def lines_cut_by(self, edges: Iterable[int], clip: Clip) -> list[Note]:
         return [

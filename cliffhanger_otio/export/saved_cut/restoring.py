@@ -148,6 +148,7 @@ class _Restorer:
             locked=clip.locked,
             gain_db=clip.gain_db,
             handles=clip.handles or (0, 0),
+            reach=Span(*clip.reach) if clip.reach else None,
             framing=Framing(keys, made_for, clip.framed_by_hand) if keys else None,
             covers=tuple(Cover(self._clip(cover.picture), cover.offset) for cover in clip.covers),
         )

@@ -93,6 +93,7 @@ class _Storer:
             flags=clip.flags,
             gain_db=float(clip.gain_db) or 0,
             handles=_pair(clip.handles) if any(clip.handles) else None,
+            reach=_pair(clip.reach) if clip.reach else None,
             lines=tuple(
                 schema.StoredLine(float(cue.start_s), float(cue.end_s), cue.text)
                 for cue in clip.lines

@@ -8,6 +8,7 @@ from ...core.progress import log
 from ...core.text_files import read_text
 from ...core.timecode import Span
 from ...core.xml_tree import parse_xml
+from .aaf import read_aaf
 from .edl import read_edl
 from .events import MAX_DEPTH, MAX_TIMELINE_BYTES, Event
 from .fcpxml import read_fcpxml
@@ -56,6 +57,7 @@ _READERS = {
     ".fcpxml": _read_xml,
     BUNDLE_SUFFIX: _read_xml,
     ".xml": _read_xml,
+    ".aaf": read_aaf,
     ".edl": read_edl,
 }
 SUFFIXES = tuple(_READERS)
