@@ -95,7 +95,9 @@ def _add_markers(file: Aaf, mob: Aaf, picture_slot: Aaf, cut: Cut) -> None:
     del events["Length"]
     events.components.value = [_marker(file, m, picture_slot.slot_id) for m in cut.markers]
     placing = {"SlotID": _MARKER_SLOT, "PhysicalTrackNumber": 1, "EditRate": cut.format.rate}
-    mob.slots.append(described(file, "EventMobSlot", Segment=events, **placing))
+    slot = described(file, "EventMobSlot", Segment=events, **placing)
+    del slot["SlotName"]
+    mob.slots.append(slot)
 
 
 def _marker(file: Aaf, marker: Marker, slot_id: int) -> Aaf:
