@@ -2,7 +2,7 @@
 
     python benchmarks/editor.py WORK [hour] [prores] [h264]
 
-WORK keeps the generated episodes and their analysis between runs (1 GB). Each time runs from the
+WORK keeps the generated episodes and their analysis between runs (400 MB). Each time runs from the
 click, inside the page, to the frame after the result is drawn. Processor time is the server's.
 """
 
