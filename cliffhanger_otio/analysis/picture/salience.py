@@ -14,6 +14,8 @@ _COLOUR_STEPS = (48, 10, 10)
 _NOISE = 2.0
 """In levels of 255: less change or detail than this says little."""
 _MOTION, _COLOUR, _FOCUS = 1.0, 1.0, 0.5
+_ROW_WEIGHTS = np.interp(np.linspace(0, 1, BANDS), [0, 0.2, 0.65, 0.85], [0.3, 1, 1, 0.1])
+"""Logos, subtitles and burnt-in timecode lie along the top and the bottom."""
 
 
 def salience(picture: Image.Image, later: Image.Image) -> Floats:
@@ -29,7 +31,7 @@ def salience(picture: Image.Image, later: Image.Image) -> Floats:
         _COLOUR * _standing_out(_gathered_colours(small), 0.01),
         _FOCUS * _standing_out(detail, _NOISE),
     )
-    return np.asarray(sum(cues), np.float32)
+    return np.asarray(sum(cues) * _ROW_WEIGHTS[:, None], np.float32)
 
 
 def _cells(values: Floats) -> Floats:

@@ -22,7 +22,7 @@ from ...media.source import Source
 from .black_bars import lit_lines
 from .salience import salience
 
-_VERSION = 1
+_VERSION = 2
 SAMPLE_STEP_S = 0.2
 _MOMENT_S = 0.1
 """Movement is measured between a sample and the picture this much later."""

@@ -16,11 +16,13 @@ _FACE_AT = 0.5, 0.4
 """Where in the frame a face looks best, across it and down it."""
 _CHEEKS = 0.9
 """The share of a face's box that has to be in the frame."""
+_SHOULDER = 1.0
+"""How far a body reaches beyond its face, in the face's widths."""
 _ELBOW_ROOM = 0.08
 """Of the frame: the space that is wanted beside a face."""
 _BRUSHING, _BRIEFLY = 0.02, 0.1
 """A face may be this far out of a still frame, or further for this share of the time."""
-_CUT_OFF, _CRAMPED, _OFF_CENTRE, _HALVED, _COMPANY = 40.0, 4.0, 2.0, 0.25, 0.2
+_CUT_OFF, _CRAMPED, _OFF_CENTRE, _HALVED, _COMPANY = 40.0, 4.0, 2.0, 0.25, 0.4
 """What each costs in a second, or for company, gains. Distances are in frames' widths."""
 _PAN_WITH_FACES, _PAN_WITHOUT = 1.0, 0.6
 """The cost of panning by the frame's width."""
@@ -89,7 +91,7 @@ def takes(seen: Sightings, view: Viewport, is_spoken: Mask) -> list[Values]:
     )
     others = prominence(people).T[..., None]
     others[subject, samples] = 0
-    costs += (others * np.select([outside <= 0, outside < 2 * halves], [-_COMPANY, _HALVED])).sum(0)
+    costs += (others * _as_company(outside, halves)).sum(axis=0)
 
     is_far = abs(np.diff(own[:, 0])) > _NEW_SHOT
     edges = [0, *(np.flatnonzero(is_far & (np.diff(subject) != 0)) + 1), len(samples)]
@@ -100,6 +102,12 @@ def takes(seen: Sightings, view: Viewport, is_spoken: Mask) -> list[Values]:
 def _offsets(person: Person, view: Viewport) -> Values:
     """Samples by places: how far the face is from the frame's centre."""
     return np.asarray((person.centre[:, view.axis, None] - view.places) / view.length)
+
+
+def _as_company(outside: Values, halves: Values) -> Values:
+    """What another face costs: a gain if it is in with its shoulders, and a loss if halved."""
+    room = np.minimum(-outside / (2 * halves * _SHOULDER), 1)
+    return np.select([outside <= 0, outside < 2 * halves], [-_COMPANY * room, _HALVED])
 
 
 def _on_faces(costs: Values, cut_off: Values, view: Viewport) -> Values:
