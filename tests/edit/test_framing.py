@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -102,6 +103,15 @@ def test_it_cuts_to_an_answer_but_not_to_an_interjection():
     assert (first[0], second[0]) == pytest.approx((0.2, 0.8), abs=0.02)
     brief = abs(at - 15) <= 1
     assert len(followed((0.2, 0.1, 0.03 * ~brief), (0.8, 0.1, 0.03 * brief))) == 1
+
+
+def test_it_does_not_stay_on_the_place_that_someone_has_left():
+    sighted = seen((0.2, 0.1, np.nan))
+    salient = np.zeros((30, 48), np.float32)
+    salient[:10, 8:12] = salient[10:, 32:36] = 10
+    left = replace(sighted, faces=sighted.faces[:10], salience=(salient, salient))
+    (take,) = takes(left, UPRIGHT, np.full(30, True))
+    assert (take[0], take[-1]) == pytest.approx((0.2, 0.7), abs=0.04)
 
 
 def test_a_square_keeps_both_of_two_people_who_fit():

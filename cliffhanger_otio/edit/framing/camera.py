@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...analysis.picture.sightings import SAMPLE_STEP_S, Sightings
-from ...core.spans import Mask
+from ...core.spans import Ints, Mask
 from ..cut import Crop
 from .paths import Values, cheapest_path
 from .people import Person, people_in, prominence, subjects
@@ -28,6 +28,8 @@ _PAN_WITH_FACES, _PAN_WITHOUT = 1.0, 0.6
 """The cost of panning by the frame's width."""
 _WORTH_A_PAN = 0.18
 """With no face, a pan has to bring this much more of what is salient into the frame."""
+_EMPTY = 0.5
+"""Once a face has gone, the frame stays until it misses this share of what is salient."""
 _CENTRE_PULL = 0.3
 """The deviation of the bell by which the middle is preferred, as a share of the picture."""
 _NEW_SHOT = 0.6
@@ -74,9 +76,9 @@ class Viewport:
 
 def takes(seen: Sightings, view: Viewport, is_spoken: Mask) -> list[Values]:
     """The frame's centre at each sample, in runs between which it cuts."""
-    people = people_in(seen)
+    people, missed = people_in(seen), _salience_missed(seen, view)
     if not people:
-        return [_on_what_is_salient(seen, view)]
+        return [_on_what_is_salient(missed, view)]
     subject = subjects(people, is_spoken)
     samples = np.arange(len(subject))
     offsets = np.array([_offsets(person, view) for person in people])
@@ -92,6 +94,8 @@ def takes(seen: Sightings, view: Viewport, is_spoken: Mask) -> list[Values]:
     others = prominence(people).T[..., None]
     others[subject, samples] = 0
     costs += (others * _as_company(outside, halves)).sum(axis=0)
+    is_gone = ~np.array([person.is_about for person in people])[subject, samples]
+    costs[is_gone], cut_off[is_gone] = missed[is_gone], missed[is_gone] - _EMPTY
 
     is_far = abs(np.diff(own[:, 0])) > _NEW_SHOT
     edges = [0, *(np.flatnonzero(is_far & (np.diff(subject) != 0)) + 1), len(samples)]
@@ -119,14 +123,18 @@ def _on_faces(costs: Values, cut_off: Values, view: Viewport) -> Values:
     return _eased(_panned(costs, view, _PAN_WITH_FACES), view)
 
 
-def _on_what_is_salient(seen: Sightings, view: Viewport) -> Values:
+def _salience_missed(seen: Sightings, view: Viewport) -> Values:
+    """Samples by places: 0 where the frame shows the most, and 1 where it shows nothing."""
     salience = seen.salience[view.axis]
     bands = (np.arange(salience.shape[1]) + 0.5) / salience.shape[1]
     # A little everywhere brings a blank picture to the middle.
     salience = (salience + 0.05) * np.exp(-np.square((bands - 0.5) / _CENTRE_PULL) / 2)
     in_frame = np.maximum(1 - np.square((bands[:, None] - view.places) / view.length / 0.6), 0)
     shown = salience @ in_frame
-    costs = -shown / shown.max(axis=1, keepdims=True)
+    return np.asarray(1 - shown / shown.max(axis=1, keepdims=True))
+
+
+def _on_what_is_salient(costs: Values, view: Viewport) -> Values:
     path = _panned(costs, view, _PAN_WITHOUT)
     gain = costs.mean(axis=0).min() - costs[np.arange(len(path)), path].mean()
     return _eased(path, view) if gain > _WORTH_A_PAN else _held(costs, view)
@@ -136,13 +144,13 @@ def _held(costs: Values, view: Viewport) -> Values:
     return np.full(len(costs), view.places[costs.sum(axis=0).argmin()])
 
 
-def _panned(costs: Values, view: Viewport, price: float) -> np.ndarray:
+def _panned(costs: Values, view: Viewport, price: float) -> Ints:
     """A position in `view.places` for each sample. Paying by the distance makes it rest often."""
     distances = abs(view.places[:, None] - view.places) / view.length
     return cheapest_path(costs * SAMPLE_STEP_S, price * distances)
 
 
-def _eased(path: np.ndarray, view: Viewport) -> Values:
+def _eased(path: Ints, view: Viewport) -> Values:
     reach = round(_EASING_S / SAMPLE_STEP_S / 2 + 0.01)
     bell = np.hanning(2 * reach + 3)[1:-1]
     return np.convolve(np.pad(view.places[path], reach, "edge"), bell / bell.sum(), "valid")

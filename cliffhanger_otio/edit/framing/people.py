@@ -16,6 +16,7 @@ _GLIMPSE = 0.5
 """Of the shot. A face that is seen for less, and never surely, is taken for a mistake."""
 _SELDOM = 0.15
 """Of the shot. With faces in less of it than this, it is about something else."""
+_LINGERS_S = 0.8
 _LIPS_TALKING = 0.02
 _LIPS_OVER_S = 1.0
 _SPEAKER, _LIPS_IN_SILENCE = 1.5, 0.2
@@ -35,6 +36,13 @@ class Person:
     talk: Values
     """From 0 to 1: how much the lips move."""
 
+    @property
+    def is_about(self) -> Mask:
+        """Long before a face's first sighting, or after its last, its place is not known."""
+        sighted, samples = np.flatnonzero(self.presence), np.arange(len(self.presence))
+        lingers = _LINGERS_S / SAMPLE_STEP_S
+        return np.asarray((sighted[0] - lingers <= samples) & (samples <= sighted[-1] + lingers))
+
 
 def people_in(seen: Sightings) -> list[Person]:
     samples, faces = len(seen.frames), seen.faces
@@ -50,7 +58,7 @@ def people_in(seen: Sightings) -> list[Person]:
 def prominence(people: list[Person]) -> Values:
     """Samples by people: 1 for the shot's largest face, while it is there."""
     sizes = np.array([np.median(person.size[:, 0]) for person in people])
-    return np.array([person.presence for person in people]).T * sizes / sizes.max()
+    return np.asarray(np.array([person.presence for person in people]).T * sizes / sizes.max())
 
 
 def subjects(people: list[Person], is_spoken: Mask) -> Ints:
@@ -75,7 +83,7 @@ def _tracks(seen: Sightings) -> list[list[int]]:
         while apart.size and apart.min() < _REACH:
             face, track = np.unravel_index(apart.argmin(), apart.shape)
             tracks[track].append(int(rows[face]))
-            left.remove(rows[face])
+            left.remove(int(rows[face]))
             apart[face] = apart[:, track] = np.inf
         tracks += [[row] for row in sorted(left)]
     return tracks
