@@ -1,6 +1,6 @@
 """A promo before it has lengths: a running order of all that may play, and what each is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -45,12 +45,21 @@ class Outline:
         return bool(self.button and self.button.text)
 
 
-def outline(bites: Sequence[Bite], slot_s: float, order: Order, *, ends_for_s: float) -> Outline:
+def outline(
+    bites: Sequence[Bite],
+    slot_s: float,
+    order: Order,
+    *,
+    ends_for_s: float,
+    failed_hooks: Collection[Bite] = (),
+) -> Outline:
     """`bites` come best first. The hook and the button are to fit a slot of `ends_for_s`."""
     worths = _worths(bites, slot_s)
     best_first = sorted(bites, key=lambda bite: (not bite.lead.kept, -worths[bite]))
     hook, button = (
-        _ends(best_first, worths, slot_s, ends_for_s) if order == "promo" else (None, None)
+        _ends(best_first, worths, slot_s, ends_for_s, failed_hooks)
+        if order == "promo"
+        else (None, None)
     )
     ends = [bite for bite in (button, hook) if bite]
     claims: dict[Bite, float] = dict.fromkeys(bites, 0)
@@ -119,7 +128,11 @@ def _worths(bites: Sequence[Bite], slot_s: float) -> dict[Bite, float]:
 
 
 def _ends(
-    bites: Sequence[Bite], worths: dict[Bite, float], slot_s: float, shortest_s: float
+    bites: Sequence[Bite],
+    worths: dict[Bite, float],
+    slot_s: float,
+    shortest_s: float,
+    failed_hooks: Collection[Bite],
 ) -> tuple[Bite | None, Bite]:
     """The hook and the button. The button is chosen first, and the hook from what goes with it."""
     kept = [bite for bite in bites if bite.lead.kept]
@@ -132,11 +145,12 @@ def _ends(
     fitting = [bite for bite in bites if bite.lead.kept or bite.seconds <= room_s] or list(bites)
     last = [bite for bite in fitting if not any(map(bite.leads_to, kept))] or fitting
     button = choose_button(choice(last), worths)
-    room_s = slot_s - sum(bite.seconds for bite in {*kept, button})
+    taken_s = sum(bite.seconds for bite in {*kept, button})
+    room_s = min(slot_s - taken_s, shortest_s - button.seconds)
     first = [
         bite
         for bite in fitting
-        if bite is not button
+        if bite not in (button, *failed_hooks)
         and (bite.lead.kept or bite.seconds <= room_s)
         and not any(other.leads_to(bite) for other in (*kept, button) if bite.planned is None)
     ]

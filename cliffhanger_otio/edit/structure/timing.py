@@ -56,23 +56,37 @@ class Slot(NamedTuple):
         return self.frames - sum(self.lengths(spans))
 
 
+class Faults(NamedTuple):
+    """The worst first."""
+
+    frames_off: int
+    lost_buttons: int
+    jumps: int
+    lost_hooks: int
+    beats_owed: int
+
+
 def timed(plan: Outline, slot: Slot, required: Collection[Bite] = ()) -> Spans:
     """A clip shows no more shots than its ranked segment does, unless the slot needs that."""
-    attempts: dict[tuple[int, ...], Spans] = {}
+    attempts: dict[Faults, Spans] = {}
     for is_tidy, beat_weight in _WAYS_WITH_BEATS if slot.beats else _WAYS:
         spans = _timed(plan, slot, required, is_tidy=is_tidy, beat_weight=beat_weight)
-        found = (*faults(spans, plan, slot), _beats_owed(spans, slot))
+        found = faults(spans, plan, slot)
         if not any(found):
             return spans
         attempts.setdefault(found, spans)
     return attempts[min(attempts)]
 
 
-def faults(spans: Spans, plan: Outline, slot: Slot) -> tuple[int, bool, int]:
-    """The worst first: frames off the slot, a lost button, and jumps."""
+def faults(spans: Spans, plan: Outline, slot: Slot) -> Faults:
     pieces = [(bite.episode, span) for bite, span in spans.items()]
-    is_buttonless = plan.button is not None and plan.button not in spans
-    return abs(slot.shortfall(spans)), is_buttonless, sum(map(jumps, pieces, pieces[1:]))
+    return Faults(
+        frames_off=abs(slot.shortfall(spans)),
+        lost_buttons=plan.button is not None and plan.button not in spans,
+        jumps=sum(map(jumps, pieces, pieces[1:])),
+        lost_hooks=plan.button is not None and plan.hook not in spans,
+        beats_owed=_beats_owed(spans, slot),
+    )
 
 
 def _beats_owed(spans: Spans, slot: Slot) -> int:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...core.timecode import Span
 from ..assembly.selection import Contender
 from ..options import Order
 from .bites import Bite, gather_bites
 from .outline import Outline, outline
-from .timing import SOLVED_S, Slot, Spans, faults, timed
+from .timing import SOLVED_S, Faults, Slot, Spans, faults, timed
 
 _FEWEST_CONSIDERED = 50
 _FEWEST_OF_AN_EPISODE = 4
+_HOOKS_TRIED = 4
 
 
 def promos(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
@@ -23,21 +25,41 @@ def promos(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order)
 
 
 def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order) -> list[Spans]:
+    """The longest is best made for itself. Failing that, its ends are chosen to suit them all."""
     longest_s, shortest_s = slots[0].seconds, slots[-1].seconds
-    bites = _considered(contenders, longest_s)
-    whole = outline(bites, longest_s, order, ends_for_s=longest_s)
-    downward = [timed(whole, slots[0])]
-    for slot in slots[1:]:
-        downward.append(timed(replace(whole, bites=list(downward[-1])), slot))
-    faults_downward = _all_faults(downward, whole, slots)
-    if len(slots) == 1 or not any(faults_downward):
-        return downward
-    # The longest holds no clips that make a sound shorter one, so build it around some that do.
-    whole = outline(bites, longest_s, order, ends_for_s=shortest_s)
-    upward = [timed(whole, slots[-1])]
-    for slot in reversed(slots[:-1]):
-        upward.insert(0, timed(whole, slot, required=upward[0]))
-    return upward if _all_faults(upward, whole, slots) < faults_downward else downward
+    outlined = partial(outline, _considered(contenders, longest_s), longest_s, order)
+    attempts: dict[Faults, list[Spans]] = {}
+    tried = set()
+
+    def succeeds(plan: Outline, first: int) -> bool:
+        if (way := (plan.hook, plan.button, first)) not in tried:
+            tried.add(way)
+            versions = _outward(plan, slots, first)
+            each = (faults(spans, plan, slot) for spans, slot in zip(versions, slots, strict=True))
+            attempts.setdefault(Faults._make(map(sum, zip(*each, strict=True))), versions)
+        return not any(min(attempts))
+
+    failed_hooks: list[Bite] = []
+    is_done = succeeds(outlined(ends_for_s=longest_s), 0)
+    while not is_done and len(failed_hooks) < _HOOKS_TRIED:
+        plan = outlined(ends_for_s=shortest_s, failed_hooks=failed_hooks)
+        if failed_hooks and not plan.hook:
+            break
+        is_done = any(succeeds(plan, first) for first in range(len(slots)))
+        if not (plan.hook and min(attempts).lost_hooks):
+            break
+        failed_hooks.append(plan.hook)
+    return attempts[min(attempts)]
+
+
+def _outward(plan: Outline, slots: Sequence[Slot], first: int) -> list[Spans]:
+    """The shorter ones are cut down from the first, and the longer ones built around it."""
+    versions = [timed(plan, slots[first])]
+    for slot in slots[first + 1 :]:
+        versions.append(timed(replace(plan, bites=list(versions[-1])), slot))
+    for slot in reversed(slots[:first]):
+        versions.insert(0, timed(plan, slot, required=versions[0]))
+    return versions
 
 
 def _run_together(spans: Spans, shorter: Spans) -> Spans:
@@ -55,11 +77,6 @@ def _run_together(spans: Spans, shorter: Spans) -> Spans:
                 bite, span = both, Span(start, span.end)
         joined[bite] = span
     return joined
-
-
-def _all_faults(versions: Sequence[Spans], plan: Outline, slots: Sequence[Slot]) -> list[int]:
-    each = (faults(spans, plan, slot) for spans, slot in zip(versions, slots, strict=True))
-    return list(map(sum, zip(*each, strict=True)))
 
 
 def _considered(contenders: Sequence[Contender], slot_s: float) -> list[Bite]:
