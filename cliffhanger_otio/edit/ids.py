@@ -23,7 +23,7 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz"
 def clip_id(episode: Episode, span: Span, seed_frame: int) -> str:
     """By the first cue that starts in the span, or with none, by the frame that it grew from."""
     cues = cues_starting_in(episode, span)
-    return _line_id(episode, cues[0]) if cues else _frame_id(episode, seed_frame)
+    return line_id(episode, cues[0]) if cues else _frame_id(episode, seed_frame)
 
 
 def place_of(name: str, episode: Episode) -> Span | None:
@@ -31,7 +31,7 @@ def place_of(name: str, episode: Episode) -> Span | None:
     if not re.fullmatch(ID_PATTERN, name):
         return None
     name, number = name.capitalize(), int(name[1:-2])
-    if 1 <= number <= len(episode.cues) and name == _line_id(episode, number - 1):
+    if 1 <= number <= len(episode.cues) and name == line_id(episode, number - 1):
         return spoken_spans(episode)[number - 1]
     if number < episode.frames and name == _frame_id(episode, number):
         return Span(number, number + 1)
@@ -43,7 +43,7 @@ def episodes_with(name: str, episodes: Sequence[Episode]) -> list[int]:
     return [index for index, episode in enumerate(episodes) if place_of(name, episode)]
 
 
-def _line_id(episode: Episode, cue: int) -> str:
+def line_id(episode: Episode, cue: int) -> str:
     return f"L{cue + 1}{_check_letters(''.join(plain_words(episode.cues[cue].text)).encode())}"
 
 

@@ -45,14 +45,14 @@ def test_a_line_is_named_by_its_kind_and_again_without_torch(cli, tmp_path):
     assert json.loads(again)["segments"] == listed
 
 
-def reasons(span=CLIP, *, fused=None, moods=None, **changes):
+def reasons(span=CLIP, *, fused=None, **changes):
     """Of a still, evenly loud and evenly scored episode, but for the changes to its footage."""
     episode = made_up.episode(FRAMES)
     still = {"motion": np.zeros(FRAMES), "brightness": np.zeros(FRAMES)}
     episode = replace(episode, footage=replace(episode.footage, **still | changes))
     fused = np.zeros(FRAMES) if fused is None else fused
     scores = Scores(fused=fused, streams={}, cues=np.zeros(0), threshold=0.7)
-    return Reasons(episode, scores, moods, None)(span)
+    return Reasons(episode, scores, None)(span)
 
 
 def during_clip(value, otherwise=0.0):
@@ -103,10 +103,6 @@ def test_loud_is_well_over_the_programme_and_not_quiet(clip_db, rest_db, is_loud
         made_up.episode(FRAMES).footage.sound, loudness_db=during_clip(clip_db, rest_db)
     )
     assert ("loud" in reasons(sound=sound)) == is_loud
-
-
-def test_the_nearest_genre_is_no_reason():
-    assert reasons(moods=np.tile([0, 0, 0, 1.0, 0], (10, 1))) == NOTHING
 
 
 def test_a_wordless_clip_says_where_it_stands():

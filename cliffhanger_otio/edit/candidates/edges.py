@@ -1,7 +1,8 @@
 """Where a clip may start and end: in one scene, outside speech, with no flash of another shot."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +21,8 @@ AIR_BEFORE_S, AIR_AFTER_S = 0.2, 0.32
 
 _SNAP_TO_CUT_S = 0.7
 _REACH_S = 1.5
+_NO_CHOICE = 3
+"""Frames of pause."""
 _NO_CUTS = np.zeros(0, np.int64)
 
 
@@ -74,7 +77,7 @@ class Rules:
 class Edges:
     def __init__(self, episode: Episode, rules: Rules) -> None:
         self.rules = rules
-        self._frames = partial(to_frames, rate=episode.rate)
+        self._frames = cache(partial(to_frames, rate=episode.rate))
         flash = self._frames(Rules.least_flash_s)
         self.lines = spoken_lines(episode, rules.longest, flash) if rules.careful else []
         self._spoken = to_mask(self.lines, episode.frames)
@@ -82,8 +85,9 @@ class Edges:
         with_air = (Span(line.start - before, line.end + after) for line in self.lines)
         self.wordless = ~to_mask(with_air, episode.frames)
         footage = episode.footage if rules.careful else None
-        self._cuts = np.union1d(footage.shots[1:], scene_changes(episode)) if footage else _NO_CUTS
-        self.shots = list(map(Span._make, pairwise([0, *self._cuts.tolist(), episode.frames])))
+        cuts = np.union1d(footage.shots[1:], scene_changes(episode)) if footage else _NO_CUTS
+        self._cuts: list[int] = cuts.tolist()
+        self.shots = list(map(Span._make, pairwise([0, *self._cuts, episode.frames])))
         self._scenes, self._strong = scenes_of(episode), strong_language_of(episode)
         self._is_placed_by_sound = placing_of(episode).pauses is not None
 
@@ -138,12 +142,11 @@ class Edges:
         around = self._surroundings(span)
         clear = free[around.slice] & quiet & self._belongs(around, span)
         sides = clear[: span.start - around.start][::-1], clear[span.end - around.start :]
-        before, after = (int(np.argmin(np.append(side, False))) for side in sides)
+        before, after = ((side.tobytes() + b"\0").index(0) for side in sides)
         return before, after
 
     def _cuts_in(self, span: Span) -> list[int]:
-        cuts: list[int] = self._cuts[slice(*np.searchsorted(self._cuts, span))].tolist()
-        return cuts
+        return self._cuts[bisect_left(self._cuts, span.start) : bisect_left(self._cuts, span.end)]
 
     def _without_flashes(self, start: Span, end: Span, flash_s: float) -> tuple[Ints, Ints]:
         flash = self._frames(flash_s)
@@ -156,8 +159,10 @@ class Edges:
 
     def _off_the_words(self, edges: Ints, line_edge: int, far_edge: int) -> Ints:
         """No line is timed exactly to the frame, so keep clear of it where there is a choice."""
+        if abs(far_edge - line_edge) <= _NO_CHOICE:
+            return edges
         margin = 1 if self._is_placed_by_sound else 2
         is_clear = (np.abs(edges - line_edge) >= margin) & (edges != far_edge)
         for cut in self._cuts_in(Span(min(line_edge, far_edge), max(line_edge, far_edge) + 1)):
             is_clear |= edges == cut
-        return edges[is_clear] if is_clear.any() and abs(far_edge - line_edge) > 3 else edges
+        return edges[is_clear] if is_clear.any() else edges

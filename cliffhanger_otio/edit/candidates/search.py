@@ -14,6 +14,7 @@ from ..ids import clip_id
 from ..options import RankOptions
 from ..usable.material import ending
 from .edges import FLASH_S, Edges, Leeway, Rules
+from .moments import graded_runs
 from .segment import Segment
 
 _PIECE_S = 3
@@ -47,8 +48,12 @@ def find_candidates(
     options: RankOptions,
     *,
     least_flash_s: float = Rules.least_flash_s,
+    moments: Sequence[range] = (),
 ) -> Found:
-    """The candidates within the first of `tiers` that holds any, and never outside `allowed`."""
+    """The candidates within the first of `tiers` that holds any, and never outside `allowed`.
+
+    `moments` are the runs of cues that a reader graded, best first.
+    """
     shortest_s, longest_s = options.lengths_s
     most = max((run.frames for run in runs(allowed)), default=1)
     shortest = max(1, min(int(np.ceil(shortest_s * episode.rate - 1e-6)), most))
@@ -61,6 +66,7 @@ def find_candidates(
         least_flash_s=least_flash_s,
     )
     careful = Edges(episode, rules)
+    line_scores = [_score_line(episode, scores, line) for line in careful.lines]
 
     def attempts() -> Iterator[tuple[Edges, Sequence[Mask]]]:
         if episode.frames <= min(longest, max(shortest, to_frames(_PIECE_S, episode.rate))):
@@ -75,7 +81,8 @@ def find_candidates(
     usable = tiers[0]
     for edges, some in attempts():
         for usable in some:
-            if found := _Search(episode, scores, usable, allowed, edges).run():
+            known = line_scores if edges.lines else []
+            if found := _Search(episode, scores, known, usable, allowed, edges, moments).run():
                 break
         if found and _is_useful(found, usable & allowed, episode):
             break
@@ -84,7 +91,7 @@ def find_candidates(
         leeways={segment.id: leeway for segment, leeway in found.items()},
         usable=usable,
         lines=careful.lines,
-        line_scores=[_score_line(episode, scores, line) for line in careful.lines],
+        line_scores=line_scores,
         longest_line=rules.longest_cue,
     )
 
@@ -106,14 +113,27 @@ class _Search:
     """Takes lines and wordless pieces of shots, best first, and gives each the room left."""
 
     def __init__(
-        self, episode: Episode, scores: Floats, usable: Mask, allowed: Mask, edges: Edges
+        self,
+        episode: Episode,
+        scores: Floats,
+        line_scores: Sequence[float],
+        usable: Mask,
+        allowed: Mask,
+        edges: Edges,
+        moments: Sequence[range],
     ) -> None:
         self._episode, self._scores, self._edges = episode, scores, edges
         self._allowed, self._free = allowed, usable & allowed
-        self._line_scores = [_score_line(episode, scores, line) for line in edges.lines]
+        self._runs = graded_runs(episode, scores, edges.lines, moments, self._fits)
+        self._run_of = {line: run for run in self._runs for line in run}
+        self._line_scores = list(line_scores)
+        for line, run in self._run_of.items():
+            own, graded = line_scores[line], self._runs[run]
+            self._line_scores[line] = min(own, graded) if run[1:] else graded
 
     def run(self) -> dict[Segment, Leeway]:
-        seeds: list[tuple[float, int | Span]] = [(s, i) for i, s in enumerate(self._line_scores)]
+        seeds: list[tuple[float, range | Span]] = [(s, r) for r, s in self._runs.items() if r[1:]]
+        seeds += [(score, range(n, n + 1)) for n, score in enumerate(self._line_scores)]
         seeds += [(float(self._scores[piece.slice].mean()), piece) for piece in self._pieces()]
         found: dict[Segment, Leeway] = {}
         for score, seed in sorted(seeds, key=lambda pair: -pair[0]):
@@ -158,32 +178,35 @@ class _Search:
         start, end = max(left, key=lambda run: run.frames)
         return self._edges.around_picture(Span(piece.start + start, piece.start + end), self._free)
 
-    def _grow_line(self, seed: int) -> Leeway | None:
+    def _grow_line(self, seed: range) -> Leeway | None:
         """A shorter piece of a neighbouring shot is allowed only where the line would be lost."""
+        if not self._is_available(seed, seed):
+            return None
         for flash_s in (FLASH_S, self._edges.rules.least_flash_s):
             if clean := self._until_edges_are_clean(seed, flash_s):
                 return self._while_nearly_as_good(seed, *clean, flash_s)
         return None
 
-    def _until_edges_are_clean(self, seed: int, flash_s: float) -> tuple[range, Leeway] | None:
+    def _until_edges_are_clean(self, seed: range, flash_s: float) -> tuple[range, Leeway] | None:
         """The seed, with as many of its neighbours as it takes to start and end a clip."""
-        held = range(seed, seed + 1)
-        if not self._is_available(held, seed):
-            return None
+        held = seed
         while not (leeway := self._leeway(held, flash_s)).best():
-            sides = [n for n in self._neighbours(held, seed) if _could_mend(leeway, n < seed)]
+            sides = [
+                line
+                for line in self._neighbours(held)
+                if _could_mend(leeway, line < seed.start)
+                and self._is_available(_with(held, line), seed)
+            ]
             if not sides:
                 return None
             held = self._with_best(held, sides)
         return held, leeway
 
     def _while_nearly_as_good(
-        self, seed: int, held: range, leeway: Leeway, flash_s: float
+        self, seed: range, held: range, leeway: Leeway, flash_s: float
     ) -> Leeway:
         """Join the neighbours that are worth it, for as long as the edges stay clean."""
-        while sides := [
-            n for n in self._neighbours(held, seed) if self._is_worth_joining(n, held, seed)
-        ]:
+        while sides := [n for n in self._neighbours(held) if self._is_worth_joining(n, held, seed)]:
             held = self._with_best(held, sides)
             wider = self._leeway(held, flash_s)
             if not wider.best():
@@ -191,19 +214,24 @@ class _Search:
             leeway = wider
         return leeway
 
-    def _neighbours(self, held: range, seed: int) -> list[int]:
-        """The line before and the line after, where a clip could hold it too."""
-        sides = (line for line in (held.start - 1, held.stop) if 0 <= line < len(self._edges.lines))
-        return [line for line in sides if self._is_available(_with(held, line), seed)]
+    def _neighbours(self, held: range) -> list[int]:
+        return [line for line in (held.start - 1, held.stop) if 0 <= line < len(self._edges.lines)]
 
-    def _is_worth_joining(self, line: int, held: range, seed: int) -> bool:
+    def _is_worth_joining(self, line: int, held: range, seed: range) -> bool:
+        """It takes no part of another moment."""
+        score = self._runs.get(seed) or self._line_scores[seed.start]
+        other = self._run_of.get(line, seed)
+        if self._line_scores[line] < _NEARLY_AS_GOOD * score or (
+            other[1:] and seed.start not in other
+        ):
+            return False
         rate, joined = self._episode.rate, self._hull(_with(held, line))
         pause = joined.frames - self._hull(held).frames - self._edges.lines[line].frames
         return (
-            self._line_scores[line] >= _NEARLY_AS_GOOD * self._line_scores[seed]
-            and self._edges.may_hold(joined, self._edges.lines[line])
-            and joined.frames <= _LONGEST_JOINED_S * rate
+            joined.frames <= _LONGEST_JOINED_S * rate
             and pause <= _LONGEST_JOINED_PAUSE_S * rate
+            and self._is_available(_with(held, line), seed)
+            and self._edges.may_hold(joined, self._edges.lines[line])
         )
 
     def _with_best(self, held: range, lines: Sequence[int]) -> range:
@@ -215,11 +243,15 @@ class _Search:
     def _hull(self, held: range) -> Span:
         return Span(self._edges.lines[held[0]].start, self._edges.lines[held[-1]].end)
 
-    def _is_available(self, held: range, seed: int) -> bool:
+    def _fits(self, held: range) -> bool:
+        """Each of its lines may be in one clip with all the others."""
+        return all(self._is_available(held, range(line, line + 1)) for line in held)
+
+    def _is_available(self, held: range, seed: range) -> bool:
         span, rules = self._hull(held), self._edges.rules
         longest = rules.longest_cue if len(held) == 1 else rules.longest
         is_free = span.frames <= longest and bool(self._free[span.slice].all())
-        return is_free and self._edges.may_hold(span, self._edges.lines[seed])
+        return is_free and self._edges.may_hold(span, self._hull(seed))
 
 
 def _with(held: range, line: int) -> range:

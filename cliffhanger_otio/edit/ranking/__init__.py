@@ -156,9 +156,9 @@ def rank_segments(
 ) -> Ranking:
     """`inserts` are never used. `spoilers` are guarded as the ending is."""
     footage, curve = episode.footage, scores.fused
-    moods = shot_genres(footage, genres) if footage else None
     about = _storyline(episode, options.about, reading, device) if options.about else None
-    if options.mood and footage and moods is not None:
+    if options.mood and footage:
+        moods = shot_genres(footage, genres)
         curve = _lean(curve, moods[footage.shot_of_frame, GENRES.index(options.mood)])
     elif options.mood:
         log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
@@ -166,13 +166,16 @@ def rank_segments(
         curve = _lean(curve, about)
     programme = find_programme(episode, inserts, included_frames(episode, options))
     allowed = intact_frames(episode) & ~skipped_frames(episode, options)
-    found = find_candidates(episode, _wary(curve, episode), programme.tiers, allowed, options)
+    moments = [moment.lines for moment in reading.moments] if reading else []
+    found = find_candidates(
+        episode, _wary(curve, episode), programme.tiers, allowed, options, moments=moments
+    )
     # Skipping the end moves the ending earlier. Skipping anything else does not move it.
     body = found.usable & np.logical_or.accumulate(allowed[::-1])[::-1]
     if reading and options.spoiler_percent:
         spoilers = [*spoilers, *spoiler_spans(reading, episode)]
     spoiling = ending(body, options.spoiler_percent) | to_mask(spoilers, episode.frames)
-    reasons: Explain = Reasons(episode, scores, moods, about)
+    reasons: Explain = Reasons(episode, scores, about, device=device)
     if reading:
         reasons = with_notes(reading, episode, reasons)
     fresh = without_replays(without_repeats(found.candidates, lambda c: c.text), episode)

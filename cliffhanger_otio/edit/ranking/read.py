@@ -1,6 +1,6 @@
 """What a language model's reading adds to a ranking, with its lines turned into frames."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,18 +11,24 @@ from ...core.timecode import Span
 from ...core.words import plain_words
 from ...scoring.reader.excerpt import line_runs
 from ...scoring.reader.reading import Reading, Topic
+from ..candidates.placing import spoken_spans
 
 Explain = Callable[[Span], tuple[str, ...]]
 
 
 def frames_of(lines: Iterable[int], episode: Episode) -> list[Span]:
     """A span for each run of neighbouring lines."""
-    spans = episode.cue_spans
-    return [Span(spans[run[0]].start, max(spans[n].end for n in run)) for run in line_runs(lines)]
+    return _hulls(lines, episode.cue_spans)
 
 
 def spoiler_spans(reading: Reading, episode: Episode) -> list[Span]:
-    return [span for spoiler in reading.spoilers for span in frames_of(spoiler.lines, episode)]
+    """Both where the lines are shown and where they are spoken."""
+    lines = {line for spoiler in reading.spoilers for line in spoiler.lines}
+    return _hulls(lines, episode.cue_spans) + _hulls(lines, spoken_spans(episode))
+
+
+def _hulls(lines: Iterable[int], spans: Sequence[Span]) -> list[Span]:
+    return [Span(spans[run[0]].start, max(spans[n].end for n in run)) for run in line_runs(lines)]
 
 
 def named_storyline(reading: Reading, name: str, episode: Episode) -> Floats | None:
@@ -38,7 +44,7 @@ def with_notes(reading: Reading, episode: Episode, otherwise: Explain) -> Explai
     noted = sorted((m for m in reading.moments if m.kind or m.why), key=lambda m: -m.grade)
     note_at = np.full(episode.frames, len(noted))
     for place, moment in reversed(list(enumerate(noted))):
-        note_at[[sum(episode.cue_spans[line]) // 2 for line in moment.lines]] = place
+        note_at[[sum(spoken_spans(episode)[line]) // 2 for line in moment.lines]] = place
 
     def explain(span: Span) -> tuple[str, ...]:
         if (place := note_at[span.slice].min()) == len(noted):

@@ -24,18 +24,9 @@ _LOUDER_DB, _QUIETEST_LOUD_DB = 6, -35
 
 class Reasons:
     def __init__(
-        self,
-        episode: Episode,
-        scores: Scores,
-        moods: Floats | None,
-        about: Floats | None,
-        *,
-        device: str = "auto",
+        self, episode: Episode, scores: Scores, about: Floats | None, *, device: str = "auto"
     ) -> None:
-        """`about` is each frame's relevance to a storyline.
-
-        `moods` gives no reason: every shot is nearest to some genre, whatever it shows.
-        """
+        """`about` is each frame's relevance to a storyline."""
         self._scores, self._about = scores, about
         self._cue_spans = np.array(episode.cue_spans).reshape(-1, 2)
         self._frame_scores = np.sort(scores.fused)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.spans import to_mask
+from ...core.spans import Mask, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ..candidates.edges import FLASH_S, Edges, Leeway, Rules
 from ..candidates.flags import flags_of
@@ -15,8 +15,7 @@ from ..candidates.placing import spoken_spans
 from ..candidates.segment import Segment
 from ..cut import Clip
 from ..held_cues import cues_starting_in, quotable_cues
-from ..ids import _line_id as line_id
-from ..ids import clip_id, place_of
+from ..ids import clip_id, line_id, place_of
 from ..ranking import Ranking
 from ..usable.material import intact_frames
 from .notes import Note
@@ -121,6 +120,7 @@ class Rushes:
         """Where its edges may go without meeting what is guarded, ruled out or `taken`."""
         if clip.locked or not (leeway := self._leeway(clip)):
             return None
+        leeway = self._with_wordless_ends(leeway, clip.span)
         barred = self.ranking.guarded | ~self.ranking.allowed | to_mask(taken, self.episode.frames)
         before = np.flatnonzero(barred[: clip.span.start]).max(initial=-1)
         after = np.flatnonzero(barred[clip.span.end :]).min(initial=self.episode.frames)
@@ -151,6 +151,28 @@ class Rushes:
             self._make(name, ())
         segment, leeway = self._made.get(name, (None, None))
         return leeway if self._is_same(segment, clip) else None
+
+    def _with_wordless_ends(self, leeway: Leeway, span: Span) -> Leeway:
+        """A joined clip runs on past its lead's leeway. There its edges move as a picture's do."""
+        pieces = [
+            Span(span.start + start, span.start + end)
+            for start, end in runs(self._edges.wordless[span.slice])
+        ]
+        if not pieces:
+            return leeway
+        starts, ends, first, last = leeway.starts, leeway.ends, pieces[0], pieces[-1]
+        if first.start == span.start and not (starts <= span.start).any():
+            starts = np.union1d(starts, self._edges.around_picture(first, self._offered).starts)
+        if last.end == span.end and not (ends >= span.end).any():
+            ends = np.union1d(ends, self._edges.around_picture(last, self._offered).ends)
+        return replace(leeway, starts=starts, ends=ends)
+
+    @cached_property
+    def _offered(self) -> Mask:
+        """The frames that any candidate may take."""
+        leeways = (self.ranking.leeways[name] for name in self._by_id)
+        reach = (Span(each.starts.min(), each.ends.max()) for each in leeways)
+        return to_mask(reach, self.episode.frames) & self.ranking.allowed
 
     def _leeway_around(self, cues: range) -> Leeway | None:
         speech, allowed = self._speech_of(cues), self.ranking.allowed

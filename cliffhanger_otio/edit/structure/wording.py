@@ -29,6 +29,10 @@ def is_unfinished(text: str) -> bool:
     return trails_off(text) or text.rstrip(_CLOSING_MARKS).endswith((",", "、", "，", "→", "➡"))
 
 
+def is_fragment(text: str) -> bool:
+    return count_words(text) < _FEWEST_WORDS and len(text) < 4 * _FEWEST_WORDS
+
+
 def names_in(text: str) -> list[str]:
     """The words that have a capital in mid-sentence."""
     return _NAME.findall(text)
@@ -41,5 +45,5 @@ def need_of_context(text: str) -> float:
         1.0 * (first.islower() or first in (".", "…"))
         + 0.7 * bool(_CARRIES_ON.match(text))
         + 0.5 * bool(_POINTS_BACK.search(text) and not names_in(text))
-        + 0.7 * (count_words(text) < _FEWEST_WORDS and len(text) < 4 * _FEWEST_WORDS)
+        + 0.7 * is_fragment(text)
     )

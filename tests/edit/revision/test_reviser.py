@@ -220,3 +220,13 @@ def test_a_change_that_cannot_be_made_is_named(kind, value, message):
     value = value.replace("FIRST", reviser.cut.clips[0].id)
     with pytest.raises(InputError, match=f"^--{kind} {value}: .*{message}"):
         typed(reviser, kind, value)
+
+
+def test_both_edges_of_a_joined_clip_can_move():
+    ranking = ranked(seconds=100, lines=[], cuts=[0, 300, 1500])
+    rushes = Rushes(Origin(path=ranking.episode.path, source=ranking.episode.source), ranking)
+    lead = next(c for c in ranking.candidates if 600 < c.span.start < 1000)
+    start, end = lead.span.start - 60, lead.span.end + 60
+    leeway = rushes.leeway(replace(rushes.clip_of(lead), span=Span(start, end)), ())
+    assert {start - 1, start + 1} <= set(leeway.starts)
+    assert {end - 1, end + 1} <= set(leeway.ends)

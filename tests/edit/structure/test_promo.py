@@ -151,6 +151,7 @@ def test_each_shorter_version_is_a_cut_down(seed, rate, lengths):
     for shorter, longer in pairwise([clip.id for clip in cut.clips] for cut in cuts):
         assert shorter == [name for name in longer if name in shorter]
         assert shorter[-1] == longer[-1]
+        assert shorter[0] == longer[0] or lengths[0] < 10
 
 
 def test_a_wordless_film_quickens_and_holds_its_last_shot():
@@ -211,6 +212,20 @@ def test_a_reading_s_plan_is_followed(order):
     opening, *build, last = (range(n, n + 1) for n in order)
     reading = read(plan=SuggestedPromo(opening=opening, build=tuple(build), last=last))
     assert texts(written(lines, reading), 12) == [lines[n][1] for n in order]
+
+
+def test_a_graded_moment_is_one_candidate_as_far_as_it_fits():
+    lines = [(10, "Lily!", 0.9), (14, "Get away from that door.", 0.6), (100, "Holden?", 0.95)]
+    lines += [(110, "I know what you did.", 0.8), (200, "If I ever see you again,", 0.1)]
+    lines += [(202.5, "I will kill you.", 0.85), (300, "That is quite good too.", 0.7)]
+    graded = (Moment(lines=run, grade=50) for run in (range(2), range(2, 4), range(5, 6)))
+    assert [c.text for c in written(lines, read(*graded)).candidates[:5]] == [
+        "Lily! Get away from that door.",
+        "If I ever see you again, I will kill you.",
+        "I know what you did.",
+        "Holden?",
+        "That is quite good too.",
+    ]
 
 
 def test_kept_neighbours_keep_their_ids_and_run_on():
