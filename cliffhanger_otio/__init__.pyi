@@ -18,6 +18,7 @@ from .api.rank import rank as rank
 from .api.rank import rank_each as rank_each
 from .api.revise import Session as Session
 from .api.revise import revise as revise
+from .api.revise import revise_versions as revise_versions
 from .api.transcribe import transcribe as transcribe
 from .core.errors import CliffhangerError as CliffhangerError
 from .core.errors import InputError as InputError

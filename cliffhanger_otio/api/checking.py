@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ..analysis.analyse import CheckedInput
+from ..core.cut_file import SUFFIX
 from ..core.errors import InputError
 from ..core.progress import log
 from ..edit.cut import Delivery
@@ -47,10 +48,11 @@ def check_cut(cut: CutOptions, ranking: RankOptions, suffixes: Collection[str]) 
         raise InputError(f"{option} is for a promo. Add --duration, or leave it out.")
     if is_marked and not set(SOUND_AND_CAPTIONS).isdisjoint(suffixes):
         raise InputError("--layout markers makes no cut to mix or to caption. Leave it out.")
-    if is_marked and ranking.skip and ".mp4" in suffixes:
+    if is_marked and (ranking.skip or ranking.avoid) and ".mp4" in suffixes:
+        option = "--skip" if ranking.skip else "--avoid"
         raise InputError(
-            "With --layout markers an .mp4 plays the whole episode, and so what --skip rules out. "
-            "Write .html to watch the marked moments."
+            f"With --layout markers an .mp4 plays the whole episode, and so what {option} rules "
+            "out. Write .html to watch the marked moments."
         )
     if is_marked and (ranking.skip or ranking.avoid) and PRO_TOOLS in suffixes:
         raise InputError(
@@ -83,8 +85,8 @@ def check_link(link: LinkOptions, suffixes: Collection[str]) -> None:
 
 
 def _needs(option: str, suffixes: Collection[str], carriers: Sequence[str]) -> None:
-    """With no output, the caller takes the cut itself, which carries everything."""
-    if suffixes and set(suffixes).isdisjoint(carriers):
+    """A `.cut` carries everything. So does the cut that a caller with no output takes."""
+    if suffixes and set(suffixes).isdisjoint((*carriers, SUFFIX)):
         raise InputError(
             f"{option} has no effect on these outputs. "
             f"Leave it out, or also write {', '.join(carriers[:-1])} or {carriers[-1]}."

@@ -77,8 +77,9 @@ def draft_versions(
     versions = _versions(cut or CutOptions(), durations)
     link, finish = link or LinkOptions(), finish or FinishOptions()
     cut, options = versions[0], options or AnalysisOptions()
-    targets = _named(as_paths(outputs), versions)
-    folders = _named(as_paths(stills or ()), versions)
+    lengths = [version.duration for version in versions]
+    targets = version_paths(as_paths(outputs), lengths)
+    folders = version_paths(as_paths(stills or ()), lengths)
     inputs = open_all(episodes, options)
     if len({opened.path.resolve() for opened in inputs}) < len(inputs):
         raise InputError("An episode is named twice. Give each one once.")
@@ -98,7 +99,7 @@ def draft_versions(
     check_captions(finishing.delivery, inputs)
     check_link(link, suffixes)
     finishing.board_frames(shape)
-    for duration in filter(None, (version.duration for version in versions)):
+    for duration in filter(None, lengths):
         finishing.room(slot_frames(duration, shape), shape)
     for folder in (folder for some in folders for folder in some):
         from ..export.render.stills import prepare_stills
@@ -140,20 +141,23 @@ def version_path(path: Path, duration: Duration | None) -> Path:
 
 
 def _versions(cut: CutOptions, durations: Iterable[float | str]) -> list[CutOptions]:
-    typed = [durations] if isinstance(durations, str) else durations
-    versions = [replace(cut, duration_s=duration) for duration in typed]
-    if len({version.duration for version in versions}) < len(versions):
+    return [replace(cut, duration_s=duration) for duration in distinct(durations)] or [cut]
+
+
+def distinct(durations: Iterable[float | str]) -> list[float | str]:
+    typed: list[float | str] = [durations] if isinstance(durations, str) else list(durations)
+    if len(set(map(Duration.of, typed))) < len(typed):
         raise InputError("--duration names one length twice. Give each once.")
-    return versions or [cut]
+    return typed
 
 
-def _named(paths: Sequence[Path], versions: Sequence[CutOptions]) -> list[list[Path]]:
+def version_paths(paths: Sequence[Path], durations: Sequence[Duration | None]) -> list[list[Path]]:
     """Each version's paths."""
     for path in paths:
-        if len(versions) > 1 and _DURATION_FIELD not in str(path):
+        if len(durations) > 1 and _DURATION_FIELD not in str(path):
             example = path.with_stem(f"{path.stem}-{_DURATION_FIELD}").name
             raise OutputError(f"{path}: each version needs a name of its own. Write {example}.")
-    return [[version_path(path, version.duration) for path in paths] for version in versions]
+    return [[version_path(path, duration) for path in paths] for duration in durations]
 
 
 def _linked(

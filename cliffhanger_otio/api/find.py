@@ -17,9 +17,11 @@ from ..edit.links.linking import complete_link
 from ..edit.options import LinkOptions, RankOptions
 from ..edit.options.ranking import check_query
 from ..edit.ranking.relevance import relevance
+from ..edit.revision.recipe import Origin, Recipe
 from ..edit.usable.material import intact_frames
 from .checking import check_link
 from .draft import check_targets, linked_videos
+from .outputs import write_outputs
 from .rank import Paths, as_paths, open_all
 
 _WEAKEST, _WEAKEST_OF_BEST = 0.2, 0.5
@@ -58,8 +60,11 @@ def find(
         check_targets(targets, inputs, linked, force=force)
         check_link(link, [target.suffix.lower() for target in targets])
     hits: list[Hit] = []
+    analysed = []
     for opened in inputs:
-        hits += _search(opened.analyse(), query, ranking, options.device)
+        episode = opened.analyse()
+        analysed.append(episode.source)
+        hits += _search(episode, query, ranking, options.device)
         hits = sorted(hits, key=lambda hit: -hit.score)[:top]
     hits = [
         replace(hit, rank=rank)
@@ -69,12 +74,13 @@ def find(
     if not hits:
         log.warning("Nothing matches %r.%s", query, " Nothing was written." if targets else "")
     elif targets:
-        sources = {opened.path: source for opened, source in zip(inputs, linked, strict=True)}
-        analysed = {hit.episode.path: hit.episode.source for hit in hits if hit.episode.source}
-        sources |= {path: complete_link(sources[path], s, link) for path, s in analysed.items()}
+        pairs = zip(linked, filter(None, analysed), strict=True)
+        linked = [complete_link(source, own, link) for source, own in pairs]
+        recipe = Recipe(origins=tuple(map(Origin.of, inputs, linked)), link=link, options=options)
+        sources = {origin.path: origin.source for origin in recipe.origins}
         clips = [hit.clip(sources[hit.episode.path], _lines(hit)) for hit in hits]
         for target in targets:
-            export.write(end_to_end(export.name_of(target), clips, list(sources.values())), target)
+            write_outputs(end_to_end(export.name_of(target), clips, linked), [target], recipe)
     return hits
 
 

@@ -1,6 +1,6 @@
 """`cliffhanger draft`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,7 +54,7 @@ def command(
 
     Subtitles alone make a paper cut.
     """
-    from ..api.draft import draft_versions, version_path
+    from ..api.draft import draft_versions
 
     if not (outputs or stills or as_json):
         raise click.UsageError("Name an output, such as -o trailer.otio.")
@@ -70,15 +70,28 @@ def command(
         stills=stills,
         force=force,
     )
-    paths = [*outputs, *filter(None, [stills])]
+    show_versions(versions, durations, [*outputs, *filter(None, [stills])], show, as_json=as_json)
+
+
+def show_versions(
+    versions: Sequence["Cut"],
+    durations: Sequence[str],
+    paths: Sequence[Path],
+    show_one: Callable[["Cut"], None],
+    *,
+    as_json: bool,
+) -> None:
+    from ..api.draft import version_path
+
     for version, duration in zip_longest(versions, map(Duration.of, durations)):
         if as_json:
             print_json(version.to_json())
             continue
         if version is not versions[0]:
             results().print()
-        show(version)
-        show_written(version, [version_path(path, duration) for path in paths])
+        show_one(version)
+        if paths:
+            show_written(version, [version_path(path, duration) for path in paths])
 
 
 def show(cut: "Cut") -> None:

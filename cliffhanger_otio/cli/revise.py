@@ -1,25 +1,27 @@
 """`cliffhanger revise`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..edit.options import LinkOptions
-from ..edit.options.durations import Duration
 from ..edit.options.finishing import FinishOptions
 from .common import (
     PATH,
     Command,
     force_option,
     json_option,
-    print_json,
     results,
 )
-from .draft import show_written
+from .cut_table import cut_table
+from .draft import show_versions
 from .options.finishing import finish_options
 from .options.link import link_options
 from .options.outputs import outputs_option
-from .tables import clip_table
+
+if TYPE_CHECKING:
+    from ..edit.cut import Cut
 
 _CHANGES = {
     "drop": ("ID", "Take out a clip, or a cover."),
@@ -56,9 +58,10 @@ def _change_options(command: Command) -> Command:
 @_change_options
 @click.option(
     "--duration",
-    "duration_s",
+    "durations",
+    multiple=True,
     metavar="LENGTH",
-    help="Give it this slot. A shorter one is a cut-down of its clips.",
+    help="Give it this slot. A shorter one is a cut-down of its clips. Repeat it for versions.",
 )
 @click.option(
     "--media",
@@ -77,7 +80,7 @@ def command(
     saved: Path,
     outputs: tuple[Path, ...],
     changes: list[tuple[str, str]],
-    duration_s: str | None,
+    durations: tuple[str, ...],
     finish: FinishOptions,
     no_music: bool,
     link: LinkOptions,
@@ -90,25 +93,22 @@ def command(
     Changes are made in the order typed, and each may be repeated. CUT itself is replaced only if
     it is an output, as in -o promo.cut. With no output, the result is only shown.
     """
-    from ..api.draft import version_path
-    from ..api.revise import revise
+    from ..api.revise import revise_versions
 
-    result = revise(
+    versions = revise_versions(
         saved,
+        durations,
         outputs,
         changes=changes,
-        duration_s=duration_s,
         finish=finish,
         keep_music=not no_music,
         link=link,
         media=media,
         force=force,
     )
-    if as_json:
-        print_json(result.to_json())
-        return
-    rows = [(str(place), clip.source.clock, clip) for place, clip in enumerate(result.moments, 1)]
-    results().print(clip_table(rows, label="Place"), "")
-    if outputs:
-        duration = None if duration_s is None else Duration.of(duration_s)
-        show_written(result, [version_path(path, duration) for path in outputs])
+    show_versions(versions, durations, outputs, _show, as_json=as_json)
+
+
+def _show(cut: "Cut") -> None:
+    places = [str(place) for place, _ in enumerate(cut.moments, 1)]
+    results().print(cut_table(cut, places, heading="Place"), "")

@@ -258,3 +258,26 @@ def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
     bare = run("revise", "promo.cut", "--no-music", "--end-board", 0, "-o", "bare.cut")[0]
     assert ids(bare) == [clip.id for clip in finished.clips]
     assert (revise("bare.cut").music, revise("bare.cut").cards) == ((), ())
+
+
+def test_several_durations_give_versions(job, drafted, cli):
+    lengths = "--duration", 6, "--duration", 12
+    assert "a name of its own" in refusal(cli, "promo.cut", *lengths, "-o", "b.otio")
+    result = cli("revise", "promo.cut", *lengths, "-o", "b-{duration}.cut", "--json")
+    short, long = map(json.loads, result.out.splitlines())
+    assert (short["frames"], long) == (144, drafted)
+    assert ids(short) == [name for name in ids(long) if name in ids(short)]
+    assert Session("b-6.cut").cut.to_json() == short
+    assert "button" in cli("revise", "b-12.cut").out
+
+
+def test_a_cut_alone_keeps_the_options_for_a_timeline(job, video, run):
+    shutil.copy(video, job)
+    links = "--remap", f"{job}=/suite", "--reel", "A7"
+    run("draft", "ep01.mp4", *links, "--order", "rank", "--runners-up", 1, "-o", "a.cut")
+    run("find", "He is your father.", "ep01.mp4", links[0], links[1], "-o", "hits.cut")
+    for name in ("a", "hits"):
+        run("revise", f"{name}.cut", "-o", f"{name}.otio")
+        assert "/suite/ep01.mp4" in (job / f"{name}.otio").read_text()
+    assert "A7" in (job / "a.otio").read_text()
+    assert Session("hits.cut").recipe.origins[0].subtitles == job / "ep01.srt"

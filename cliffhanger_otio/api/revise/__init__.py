@@ -17,11 +17,12 @@ from ...edit.finishing import FinishOptions, check_carried
 from ...edit.options import LinkOptions
 from ...edit.options.durations import Duration
 from ...edit.revision.changes import Change, parsed
-from ..draft import version_path
+from ...edit.revision.notes import Note
+from ..draft import distinct, version_paths
 from ..rank import Paths, as_paths
-from .session import Session
+from .session import Session, Snapshot
 
-__all__ = ["Session", "revise"]
+__all__ = ["Session", "revise", "revise_versions"]
 
 _FOR_PAPER = (".cut", ".csv", ".txt")
 
@@ -44,14 +45,44 @@ def revise(
     `saved` is replaced only if it is an output. Changes that no `.cut` among the outputs would
     keep are saved as its next version. With no outputs, nothing is written.
     """
+    return revise_versions(
+        saved,
+        () if duration_s is None else [duration_s],
+        outputs,
+        changes=changes,
+        finish=finish,
+        keep_music=keep_music,
+        link=link,
+        media=media,
+        device=device,
+        force=force,
+    )[0]
+
+
+def revise_versions(
+    saved: PathLike,
+    durations: Iterable[float | str],
+    outputs: Paths = (),
+    *,
+    changes: Iterable[Change | tuple[str, str]] = (),
+    finish: FinishOptions | None = None,
+    keep_music: bool = True,
+    link: LinkOptions | None = None,
+    media: Paths = (),
+    device: str = "auto",
+    force: bool = False,
+) -> list[Cut]:
+    """As `revise`, for each duration in the order given. Each shorter one is a cut-down."""
     steps = [step for change in changes for step in parsed(Change._make(change))]
     finish, link = finish or FinishOptions(), link or LinkOptions()
     if finish.music and not keep_music:
         raise InputError("Give only one of --music and --no-music.")
-    duration = None if duration_s is None else Duration.of(duration_s)
+    typed = {Duration.of(length): length for length in distinct(durations)}
+    slots: list[Duration | None] = [*typed] or [None]
+    files = dict(zip(slots, version_paths(as_paths(outputs), slots), strict=True))
+    targets = [target for some in files.values() for target in some]
     with_music = keep_music and not finish.music
     session = Session(saved, media=media, device=device, with_music=with_music)
-    targets = [version_path(target, duration) for target in as_paths(outputs)]
     check_carried(finish, [target.suffix.lower() for target in targets])
     needs_picture = link != LinkOptions() or any(
         t.suffix.lower() not in _FOR_PAPER for t in targets
@@ -71,17 +102,30 @@ def revise(
     is_refinished = finish != FinishOptions()
     if is_refinished:
         session.finish(finish)
-    if duration_s is not None:
-        notes += session.set_duration(duration_s, keep=asked_for)
-    elif is_changed or conforms or is_refinished:
-        notes += session.fit(to_beats=bool(finish.music))
-    else:
-        notes += session.length_notes()
-    notes += session.faults_since(opened[0])
+    versions: dict[Duration | None, Snapshot] = {}
+    for slot in sorted(typed, reverse=True):
+        before = session.cut if versions else opened[0]
+        notes += [Note(f"The {slot.label} version:")] * (len(typed) > 1)
+        notes += session.set_duration(typed[slot], keep=asked_for) + session.faults_since(before)
+        versions[slot] = session.snapshot()
+    if not typed:
+        is_refitted = is_changed or conforms or is_refinished
+        notes += session.fit(to_beats=bool(finish.music)) if is_refitted else session.length_notes()
+        notes += session.faults_since(opened[0])
+        versions[None] = session.snapshot()
     for note in notes:
         log.log(logging.WARNING if note.is_warning else logging.INFO, "%s", note.text)
 
-    is_changed |= session.snapshot() != linked
+    cuts, is_new = {}, {slot: is_changed or versions[slot] != linked for slot in versions}
+    for each, version in versions.items():
+        session.go_back_to(version)
+        cuts[each] = _written(session, files[each], is_changed=is_new[each], force=force)
+    if any(is_new.values()) and not targets:
+        log.warning("Nothing was saved. Add -o %s to keep the changes.", session.path.name)
+    return [cuts[slot] for slot in slots]
+
+
+def _written(session: Session, targets: Sequence[Path], *, is_changed: bool, force: bool) -> Cut:
     if is_changed and targets:
         session.cut = replace(session.cut, name=export.name_of(targets[0]))
     keeper = _keeper(session.path, targets) if is_changed else []
@@ -89,8 +133,6 @@ def revise(
     for path in keeper:
         message = "%s is as it was. The changes are saved in %s: revise that to go on."
         log.warning(message, session.path.name, path.name)
-    if is_changed and not targets:
-        log.warning("Nothing was saved. Add -o %s to keep the changes.", session.path.name)
     return session.cut
 
 

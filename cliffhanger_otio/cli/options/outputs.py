@@ -4,6 +4,15 @@ import click
 
 from ..common import PATH
 
+
+class _Outputs(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from ...export import SUFFIXES
+
+        self.help = f"Write {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}. May be repeated."
+        return super().get_help_record(ctx)
+
+
 outputs_option = click.option(
     "-o",
     "--output",
@@ -11,6 +20,5 @@ outputs_option = click.option(
     type=PATH,
     metavar="FILE",
     multiple=True,
-    help="Write .otio, .xml, .fcpxml, .edl, .aaf, .protools.aaf, .csv, .mp4, .wav, .srt, .vtt "
-    "or .html. May be repeated.",
+    cls=_Outputs,
 )
