@@ -243,7 +243,6 @@ def write_clicks(path, seconds=30, rate=8000):
         file.writeframes(sound.astype("<i2").tobytes())
 
 
-@pytest.mark.filterwarnings("default:AudioStream")
 def test_music_and_a_board_are_added_kept_and_laid_again(job, drafted, run):
     write_clicks(job / "bed.wav")
     finish = "--music", "bed.wav", "--beats", "none", "--end-board", 1

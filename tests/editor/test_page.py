@@ -9,7 +9,6 @@ from fractions import Fraction
 
 import numpy as np
 import opentimelineio as otio
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from support.commands import COMMAND
@@ -223,7 +222,6 @@ RECORD_SOUND = """async () => {
 }"""
 
 
-@pytest.mark.filterwarnings("ignore:AudioStream")
 def test_covers_music_and_boards_play_as_the_preview_has_them(browser, job):
     ffmpeg("-f", "lavfi", "-i", "aevalsrc=0.3*sin(2*PI*(99+9*t)*t):s=44100:d=12", job / "bed.wav")
     Image.new("RGB", (320, 180), (200, 30, 30)).save(job / "board.png")

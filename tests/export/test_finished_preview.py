@@ -70,7 +70,6 @@ def test_letters_that_no_font_has_are_never_empty_boxes(caplog):
     assert "No font was found" in caplog.text
 
 
-@pytest.mark.filterwarnings("ignore:AudioStream")
 def test_each_stem_has_its_gains_and_pieces_of_music_add_up(tmp_path, episode):
     path = sound_file(tmp_path / "level.wav", "0.5", 12)
     ducked = music(0, 60, path, start_frame=230, levels=(Level(10, 0), Level(30, -20)))

@@ -69,7 +69,6 @@ def melted(path, rate):
 @pytest.mark.parametrize(
     ("rate", "start"), [(FILM, "01:00:00:00"), (Fraction(25), "01:00:00:00"), (NTSC, "01:00:00;00")]
 )
-@pytest.mark.filterwarnings("ignore:AudioStream")
 def test_melt_plays_the_frames_and_beeps_of_the_preview(tmp_path, rate, start):
     episode = probe(numbered_video(tmp_path / "é 1.mov", 120, rate=rate, timecode=start, extra=PCM))
     *_, board = numbered_pictures(6)

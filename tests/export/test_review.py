@@ -2,14 +2,13 @@ import base64
 import io
 import itertools
 import re
-import shutil
 from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support.cuts import HOSTILE, HOSTILE_AS_TEXT, clip, cut_of, music, whole_episode, written
 from support.playback import beep_starts_s
 from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number
@@ -17,12 +16,6 @@ from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number
 from cliffhanger_otio.edit.cut import Card, Cover, Curves
 from cliffhanger_otio.media.probe import probe
 
-pytestmark = pytest.mark.filterwarnings("ignore:AudioStream")
-
-CHROMIUM_FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
 SNAPSHOT = """video => {
     const canvas = Object.assign(document.createElement("canvas"), {width: 192, height: 108});
     canvas.getContext("2d").drawImage(video, 0, 0, 192, 108);
@@ -61,16 +54,6 @@ def review(tmp_path_factory):
         curves=(Curves(episode, streams),),
     )
     return written(cut, folder / "review.html")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
-        )
 
 
 @pytest.fixture

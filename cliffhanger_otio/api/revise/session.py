@@ -8,6 +8,7 @@ from ... import export
 from ...analysis.episode import AnalysisOptions
 from ...core.cut_file import is_cut_file
 from ...core.cut_file.text import MAX_BYTES
+from ...core.cut_file.turns import turn_to_save
 from ...core.errors import InputError, OutputError
 from ...core.files import PathLike, absolute, check_input, check_output, checksum
 from ...core.progress import log
@@ -117,13 +118,14 @@ class Session(Reviser):
         """Write each output by its extension."""
         targets, cut = as_paths(outputs), self.cut
         self.check_outputs(targets, force=force)
+        if own := list(filter(self._is_own, targets)):
+            with turn_to_save():
+                self.check_outputs(own, force=force)
+                write_outputs(cut, own, self.recipe)
+                self._on_disk = checksum(self.path)
         if any(target.suffix.lower() == ".html" for target in targets):
             cut = replace(cut, curves=self._curves())
-        try:
-            write_outputs(cut, targets, self.recipe)
-        finally:
-            if any(map(self._is_own, targets)):
-                self._on_disk = checksum(self.path)
+        write_outputs(cut, [target for target in targets if target not in own], self.recipe)
 
     def check_outputs(
         self, targets: Sequence[Path], *, force: bool, as_conformed: bool = False

@@ -26,6 +26,8 @@ _LEAST_S_A_CHARACTER, _USUAL_S_A_CHARACTER, _USUAL_WEIGHT = 0.05, 0.06, 2
 _MOSTLY_HEARD = 0.55
 """Where less is heard of a cue than this share of what its words need, its own times stand."""
 _LEAST_VOICE_S = 0.1
+_FARTHEST_S = 4
+"""A voice that reaches further than this outside a cue is not that cue's."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -65,7 +67,8 @@ def _placed(episode: Episode, voiced: Mask, pauses: Pauses) -> list[Span]:
     path = _cheapest_path(costs, _steps(episode, tried, pauses, voice_s, needed_s))
     chosen = np.maximum.accumulate(tried[np.arange(len(tried)), path])
     heard = np.column_stack([pauses.ends[chosen[::2]], pauses.starts[chosen[1::2]]])
-    heard_s = np.diff(voice_s[heard])[:, 0]
+    beyond = np.maximum(cued[:, 0] - heard[:, 0], heard[:, 1] - cued[:, 1])
+    heard_s = np.diff(voice_s[heard])[:, 0] * (beyond <= _FARTHEST_S * float(episode.rate))
     is_faint = heard_s < np.maximum(_MOSTLY_HEARD * needed_s, _LEAST_VOICE_S)
     spans = _widened(heard, cued, is_heard=heard_s >= _LEAST_VOICE_S, is_faint=is_faint)
     return [Span(start, max(end, start + 1)).inside(episode.frames) for start, end in spans]

@@ -41,7 +41,13 @@ def _board_of(cut: Cut) -> Board | None:
         return None
     card, length_s = cut.cards[-1], cut.cards[-1].frames / nominal(cut.format.rate)
     video = card.clip.source if card.clip else None
-    return Board(name=card.name, length=length_s, still=card.still, video=video)
+    return Board(
+        name=card.name,
+        length=length_s,
+        still=card.still,
+        remapped_still=card.remapped_path,
+        video=video,
+    )
 
 
 def _music_of(cut: Cut) -> dict[str, Any]:
@@ -52,7 +58,5 @@ def _music_of(cut: Cut) -> dict[str, Any]:
 
 
 def _tune_of(music: Music) -> Tune:
-    """With the beats that the cut has. Those that were listened for are in the cache."""
-    heard = listen_to(music.path, None if music.beats_s else ())
-    is_same = tuple(heard.pulse.beats_s.tolist()) == music.beats_s
-    return heard if is_same else listen_to(music.path, music.beats_s)
+    """With the beats that the cut has."""
+    return listen_to(music.path, music.beats_s)
