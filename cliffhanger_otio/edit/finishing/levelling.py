@@ -105,12 +105,13 @@ def _momentary(cut: Cut, tune: Tune | None) -> Floats:
         under = power[steps(record).slice][: len(loudness)]
         loudness = loudness[: len(under)]
         frames = np.arange(len(under)) * LOUDNESS_STEP_S * float(rate)
-        gain_db = np.interp(frames, *zip(*levels, strict=True))
+        keys, gains_db = zip(*levels, strict=True)
+        gain_db = np.interp(frames, keys, gains_db)
         under += np.where(loudness > SILENT_LUFS, 10 ** ((loudness + gain_db) / 10), 0)
 
     for placed in (*cut.track, *cut.card_clips):
         add(placed.record, loudness_of(placed.clip), (Level(0, placed.clip.gain_db),))
-    for piece in cut.music if tune else ():
+    for piece in cut.music:
         assert tune
         edges = piece.start_frame, piece.start_frame + piece.record.frames
         played = tune.loudness_between(*(to_seconds(frame, rate) for frame in edges))

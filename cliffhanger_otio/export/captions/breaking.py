@@ -20,7 +20,7 @@ _PHRASE_PARSERS = {
     "th": budoux.load_default_thai_parser,
 }
 _PAUSES = tuple(",;:–—、，،؛")
-_USUAL_LINES = 1.75
+_USUAL_LINES, _WORTH_A_CAPTION = 1.75, 0.4
 _AT_A_STOP, _AT_A_PAUSE = 0.6, 0.3
 """How many lines from the middle a break may move, to fall there."""
 
@@ -54,7 +54,13 @@ def paged(words: Sequence[str], measure: Measure) -> list[list[str]]:
         if fits(start, end):
             return [["".join(words[start:end])]]
         inside, width = range(start + 1, end), edges[end] - edges[start]
-        if breaks := [place for place in inside if fits(start, place) and fits(place, end)]:
+        breaks = [place for place in inside if fits(start, place) and fits(place, end)]
+        clear = edges[start] + _WORTH_A_CAPTION, edges[end] - _WORTH_A_CAPTION
+        stops = [p for p in inside if bonuses[p] == _AT_A_STOP and clear[0] < edges[p] < clear[1]]
+        if stops and set(stops).isdisjoint(breaks):
+            place = nearest(stops, edges[start] + width / 2)
+            return pages(start, place) + pages(place, end)
+        if breaks:
             place = nearest(breaks, edges[start] + width / 2)
             return [["".join(words[start:place]), "".join(words[place:end])]]
         count = max(2, ceil(width / _USUAL_LINES))

@@ -6,12 +6,16 @@ _LANGUAGES = {
     **{"HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko"},
     **{"THAI": "th", "CJK": "zh", "ARABIC": "ar"},
 }
-"""By the first word of a letter's name, the most telling first: kanji alone could be Chinese."""
+"""By script, the most telling first: kanji alone could be Chinese."""
+
+
+def script_of(letter: str) -> str:
+    return name(letter, "").partition(" ")[0]
 
 
 def language_of(text: str) -> str | None:
     """Only those that change where lines break, or which shapes letters take."""
-    scripts = {name(letter, "").partition(" ")[0] for letter in set(text)}
+    scripts = set(map(script_of, set(text)))
     return next((language for script, language in _LANGUAGES.items() if script in scripts), None)
 
 

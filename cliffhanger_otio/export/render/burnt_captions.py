@@ -36,7 +36,7 @@ _TO_INSTALL = {
 
 def check_fonts(dialogue: str, font: Path | None) -> None:
     """For a whole episode, before any work. A stray sign can wait, as it may not be in the cut."""
-    missing = lacking("".join(set(dialogue)), Fonts(language_of(dialogue), font))
+    missing = lacking(" ".join(sorted(set(dialogue))), Fonts(language_of(dialogue), font))
     if sum(map(dialogue.count, missing)) > _STRAY_SHARE * len(dialogue):
         raise _no_font(sorted(missing, key=dialogue.count, reverse=True))
 

@@ -39,8 +39,7 @@ def mastered(cut: Cut, codec: Codec | None = None, *, quiet: bool = False) -> It
             curve_db = master.curve_db(codec)
         if not quiet:
             _tell(curve_db)
-        for block in _under(curve_db, held[1:]):
-            yield Stems(*block)
+        yield from map(Stems._make, _under(curve_db, held[1:]))
 
 
 class _Master:

@@ -11,10 +11,10 @@ from bidi import algorithm as bidi
 from PIL import Image
 from uniseg.graphemecluster import grapheme_clusters
 
-from ..captions.scripts import is_right_to_left
+from ..captions.scripts import is_right_to_left, script_of
 from .fonts import Fonts
 
-_ASCENT, _DESCENT, _OVERHANG = 1.05, 0.4, 0.1
+_ASCENT, _DESCENT, _OVERHANG = 1.1, 0.5, 0.1
 """In letter heights, whichever the font, so that lines share their size and their baseline."""
 _CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI", "BN", "B", "S", ""}
 _BIDI_STEPS = (
@@ -28,6 +28,7 @@ class _Run(NamedTuple):
     level: int
     """Odd ones read from right to left."""
     font: hb.Font
+    script: str
 
 
 class _Glyph(NamedTuple):
@@ -64,7 +65,7 @@ def typeset(text: str, fonts: Fonts, height: float, *, right_to_left: bool) -> I
 
 
 def _glyphs(text: str, fonts: Fonts, right_to_left: bool) -> Iterator[_Glyph]:
-    for letters, level, font in _left_to_right(_runs(text, fonts, right_to_left)):
+    for letters, level, font, _ in _left_to_right(_runs(text, fonts, right_to_left)):
         buffer, em = hb.Buffer(), font.face.upem
         buffer.add_str(letters)
         buffer.direction, buffer.language = "rtl" if level % 2 else "ltr", fonts.language or "und"
@@ -76,7 +77,7 @@ def _glyphs(text: str, fonts: Fonts, right_to_left: bool) -> Iterator[_Glyph]:
 
 
 def _runs(text: str, fonts: Fonts, right_to_left: bool) -> list[_Run]:
-    """Spaces and punctuation keep the font of the letter before them."""
+    """Spaces and punctuation keep the font and script of the letter before them."""
     clusters = [c for c in grapheme_clusters(text) if bidirectional(c[0]) not in _CONTROLS]
     if not clusters:
         return []
@@ -87,10 +88,11 @@ def _runs(text: str, fonts: Fonts, right_to_left: bool) -> list[_Run]:
         step(storage, False)
     letters: list[_Run] = []
     for cluster, found in zip(clusters, storage["chars"], strict=True):
-        before = letters[-1].font if letters and not cluster[0].isalpha() else None
+        follows = letters and not cluster[0].isalpha()
+        before, script = letters[-1][2:] if follows else (None, script_of(cluster[0]))
         shown = cluster if fonts.having(cluster, before) else "?"
-        letters.append(_Run(shown, found["level"], fonts.having(shown, before)))
-    runs = groupby(letters, lambda letter: (letter.level, letter.font))
+        letters.append(_Run(shown, found["level"], fonts.having(shown, before), script))
+    runs = groupby(letters, lambda letter: letter[1:])
     return [_Run("".join(letter.text for letter in run), *key) for key, run in runs]
 
 

@@ -32,7 +32,7 @@ def write_music(cut: Cut, path: Path) -> None:
 
 
 def _rounded(sound: Floats) -> Floats:
-    return np.round(sound * _FULL_SCALE) / _FULL_SCALE
+    return np.asarray(np.round(sound * _FULL_SCALE) / _FULL_SCALE, np.float32)
 
 
 def _write(cut: Cut, path: Path, blocks: Iterable[Floats]) -> None:
