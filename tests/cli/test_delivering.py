@@ -1,13 +1,20 @@
 """Delivery through `draft`, `revise` and `batch`, and the README's two commands."""
 
 import json
+import shlex
 import shutil
+from pathlib import Path
 
+import aaf2
+import av
+import numpy as np
 import opentimelineio as otio
 import pysubs2
 import pytest
 from support.commands import short_episode
 from support.metering import metered
+from support.music import click_track
+from support.synthetic import numbered_video, write_srt
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +86,32 @@ def test_batch_delivers_each_episode(cli, here):
     for name in ("out/ep.wav", "out/ep.dialogue.wav"):
         assert metered(name)[0] == pytest.approx(-24, abs=0.3)
     assert "Who let you in?" in [line.text for line in pysubs2.load("out/ep.srt")]
+
+
+def test_the_readmes_two_commands(cli, tmp_path, monkeypatch):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    block = readme.split("## Delivering")[1].split("```")[1]
+    commands = [shlex.split(line) for line in block.splitlines() if line.startswith("cliffhanger")]
+    monkeypatch.chdir(tmp_path)
+    numbered_video(tmp_path / "ep01.mov", 360, rate=6, shot_frames=24)  # Few frames to render.
+    lines = [(s + 0.7, s + 3.2, f"Who hid letter number {s} from me?") for s in range(0, 60, 4)]
+    write_srt(tmp_path / "ep01.srt", lines)
+    click_track(tmp_path / "bed.wav", 120, 72)
+    assert len(commands) == 2
+    for command in commands:
+        result = cli(*command[1:])
+        assert result.code == 0, result.err
+
+    with aaf2.open("promo.aaf") as file:
+        (sequence,) = file.content.toplevel()
+        assert max(s.segment.length for s in sequence.slots if s.media_kind == "Picture") == 180
+    for name, target in (("promo.wav", -23), ("social.mp4", -14)):
+        loudness, peak = metered(name)
+        assert loudness == pytest.approx(target, abs=0.5)
+        assert peak < -1
+    with av.open("social.mp4") as movie:
+        assert movie.duration / av.time_base == pytest.approx(15, abs=0.05)
+        lumas = [frame.to_ndarray()[:1920][::4, ::4] for frame in movie.decode(video=0)]
+    assert {luma.shape for luma in lumas} == {(480, 270)}
+    last_lines = [luma[288:312, 100:170] for luma in lumas[:72]]
+    assert sum(line.max() > 225 and np.median(line) < 80 for line in last_lines) > 36
