@@ -113,5 +113,5 @@ def test_the_readmes_two_commands(cli, tmp_path, monkeypatch):
         assert movie.duration / av.time_base == pytest.approx(15, abs=0.05)
         lumas = [frame.to_ndarray()[:1920][::4, ::4] for frame in movie.decode(video=0)]
     assert {luma.shape for luma in lumas} == {(480, 270)}
-    last_lines = [luma[288:312, 100:170] for luma in lumas[:72]]
+    last_lines = [luma[336:360, 100:170] for luma in lumas[:72]]
     assert sum(line.max() > 225 and np.median(line) < 80 for line in last_lines) > 36

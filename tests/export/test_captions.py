@@ -115,7 +115,7 @@ def test_burnt_in_captions_keep_to_their_time_and_clear_of_the_buttons(tmp_path,
     frames, rows, columns = np.nonzero(abs(shown - 128) > 50)
     assert frames.min() == 25
     assert 82 <= frames.max() < 100
-    assert 0.5 * 320 < rows.min() < rows.max() <= 0.65 * 320
+    assert 0.6 * 320 < rows.min() < rows.max() <= 0.75 * 320
     assert 0.12 * 180 < columns.min() < columns.max() < 0.88 * 180
     assert shown.max() > 220
 

@@ -99,7 +99,7 @@ def test_a_disk_that_fills_is_one_named_error(tmp_path):
         "from pathlib import Path\n"
         "from cliffhanger_otio import OutputError, Span, export\n"
         "from cliffhanger_otio.edit.cut import Clip, Cut\n"
-        "from cliffhanger_otio.export.render import preview\n"
+        "from cliffhanger_otio.export.render import movie\n"
         "from cliffhanger_otio.media.probe import probe\n"
         "clip = Clip(source=probe(Path('ep.mp4').absolute()), span=Span(0, 60))\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"

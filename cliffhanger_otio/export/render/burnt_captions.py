@@ -23,8 +23,9 @@ _LETTER_HEIGHT = 1 / 18
 _LONGEST_LINE, _PADDING, _CORNER = 22, 0.25, 0.2
 """In letter heights."""
 _TALL = 1.5
-_TALL_WIDTH, _TALL_BOTTOM = 0.74, 0.65
-"""Reels, Shorts and TikTok cover the bottom third, and an eighth at the right."""
+_TALL_WIDTH, _TALL_BOTTOM = 0.74, 0.75
+"""Reels, Shorts and TikTok cover the bottom quarter and an eighth at the right. Higher up, a
+close-up has its mouth."""
 _USUAL_WIDTH, _USUAL_BOTTOM = 0.86, 0.9
 _BOX_OPACITY = 190
 _STRAY_SHARE = 0.02
