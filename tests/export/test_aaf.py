@@ -1,5 +1,6 @@
 """Both kinds of AAF, read back by a reader that shares nothing with the writer."""
 
+import json
 import shutil
 from dataclasses import replace
 from fractions import Fraction
@@ -210,7 +211,7 @@ def test_draft_revise_and_batch_write_both_with_handles_that_obey_skip(tmp_path,
     links = "--reel", "A001", "--remap", f"{tmp_path}=/Volumes/Show"
     for arguments in (
         ("draft", video, *rules, *links, "-o", "a.protools.aaf", "-o", "a.aaf", "-o", "a.cut"),
-        ("revise", "a.cut", "-o", "b.protools.aaf"),
+        ("revise", "a.cut", "--add", "8.4-8.8", "-o", "b.protools.aaf"),
         ("batch", "season", *rules, "-o", "out", "--format", "aaf", "--format", "protools.aaf"),
     ):
         result = cli(*arguments)
@@ -220,8 +221,15 @@ def test_draft_revise_and_batch_write_both_with_handles_that_obey_skip(tmp_path,
         assert read.sequence.name == name.removeprefix("out/")
         for played in read.tracks(SOUND)[0]:
             start_s = played.timecode_s - played.start_s
-            assert start_s >= 4 and played.start_s > 0
-            assert start_s + Fraction(len(read.samples(played)), 48000) == 9
+            end_s = start_s + Fraction(len(read.samples(played)), 48000)
+            out_s = played.timecode_s + Fraction(Span(*played.record).frames, 25)
+            assert (start_s, end_s) == (max(4, played.timecode_s - 2), min(9, out_s + 2))
+    drafted = json.loads((tmp_path / "a.cut").read_bytes())["clips"]
+    for name in ("a.aaf", "a.protools.aaf"):
+        matches = json.loads(cli("label", video, name, "--json").out)["matches"]
+        assert [[m["start_frame"], m["end_frame"]] for m in matches] == [
+            each["frames"] for each in drafted
+        ]
     shutil.move("season", "moved")
     assert cli("revise", "a.cut", "--media", "moved", "-o", "c.aaf").code == 0
     chains = [
