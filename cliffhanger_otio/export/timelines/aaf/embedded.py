@@ -131,4 +131,4 @@ def _samples(item: Item, excerpt: _Excerpt) -> Iterator[Floats]:
 
 def _pcm(samples: Floats) -> bytes:
     whole = np.clip(np.rint(np.nan_to_num(samples) * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
-    return whole.astype("<i4").view(np.uint8).reshape(-1, 4)[:, :_BYTES].tobytes()
+    return np.asarray(whole, "<i4").view(np.uint8).reshape(-1, 4)[:, :_BYTES].tobytes()

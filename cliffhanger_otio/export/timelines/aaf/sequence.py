@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 
 from ....core.aaf_file import Aaf
 from ....core.progress import log
@@ -14,7 +15,8 @@ from .effects import SoundEffects
 from .mobs import Kind, add_slot, add_timecode, described
 
 _STEREO = 2
-_MARKER_SLOT = 1000
+_MARKER_SLOT, _FIRST_TRACK_SLOT = 1000, 1001
+"""Clear of the master clips' slots, which OpenTimelineIO would take for a marker's track."""
 _AUTHOR = "cliffhanger"
 _BRIGHT, _DIM = 0xCCCC, 0x3333
 
@@ -32,16 +34,16 @@ def add_sequence(
     file.content.mobs.append(mob)
     add_timecode(file, mob, cut.clock, cut.frames)
     playing, rate = layers(replace(cut, runners_up=()), kept_together=[_STEREO]), cut.format.rate
-    slots = []
+    slot_ids = count(_FIRST_TRACK_SLOT)
     for number, layer in enumerate((each for each in playing if each.kind != "music"), 1):
         clips = ((item.record, picture(item)) for item in layer.items)
         name = "Covers" if layer.kind == "cover" else ""
-        slots.append(add_slot(mob, _track(file, "picture", clips, cut), rate, number, name=name))
+        add_slot(mob, _track(file, "picture", clips, cut), rate, number, next(slot_ids), name)
     tracks = _sound_tracks(file, cut, playing, sound)
     for number, (name, track) in enumerate(tracks, 1):
-        add_slot(mob, track, rate, number, name=name)
+        add_slot(mob, track, rate, number, next(slot_ids), name)
     if cut.markers:
-        _add_markers(file, mob, slots[0], cut)
+        _add_markers(file, mob, cut)
 
 
 def _say_what_is_left_out(cut: Cut) -> None:
@@ -89,18 +91,18 @@ def _track(file: Aaf, kind: Kind, clips: Iterable[tuple[Span, Aaf]], cut: Cut) -
     return track
 
 
-def _add_markers(file: Aaf, mob: Aaf, picture_slot: Aaf, cut: Cut) -> None:
+def _add_markers(file: Aaf, mob: Aaf, cut: Cut) -> None:
     """As Media Composer writes them: on one frame each, and with no length."""
     events = file.create.Sequence("DescriptiveMetadata")
     del events["Length"]
-    events.components.value = [_marker(file, m, picture_slot.slot_id) for m in cut.markers]
+    events.components.value = [_marker(file, marker) for marker in cut.markers]
     placing = {"SlotID": _MARKER_SLOT, "PhysicalTrackNumber": 1, "EditRate": cut.format.rate}
     slot = described(file, "EventMobSlot", Segment=events, **placing)
     del slot["SlotName"]
     mob.slots.append(slot)
 
 
-def _marker(file: Aaf, marker: Marker, slot_id: int) -> Aaf:
+def _marker(file: Aaf, marker: Marker) -> Aaf:
     name, note = one_line(marker.name), one_line(marker.note)
     line, _, reasons = note.rpartition(" | ")
     words = filter(None, (name, reasons if name.endswith(line) else note))
@@ -111,7 +113,7 @@ def _marker(file: Aaf, marker: Marker, slot_id: int) -> Aaf:
         "DescriptiveMarker",
         Position=int(marker.span.start),
         Comment=comment,
-        DescribedSlots={slot_id},
+        DescribedSlots={_FIRST_TRACK_SLOT},
         CommentMarkerUser=_AUTHOR,
         CommentMarkerColor={
             part: _BRIGHT if part == marker.colour else _DIM for part in ("red", "green", "blue")
