@@ -213,5 +213,5 @@ def check_targets(
         if targets.count(target) > 1:
             raise OutputError(f"{target}: named twice as an output. Give it once.")
         check_output(target, inputs=protected, force=force)
-        check_caption_name(target, [each.path for each in (*inputs, *sources)])
+        check_caption_name(target, [i.path for i in inputs] + [s.path for s in sources])
         export.check_format(target, sources)
