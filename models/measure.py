@@ -122,7 +122,7 @@ TABLES = {each.__name__.replace("_", "-"): each for each in (built_in, learning,
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
 @click.option("--baseline", type=click.Path(exists=True, path_type=Path), help="Another model.")
-@click.option("--runs", type=click.IntRange(min=1), default=3, help="Of `learn`, at each size.")
+@click.option("--runs", type=click.IntRange(min=1), default=2, help="Of `learn`, at each size.")
 def main(folder: Path, tables: Sequence[str], baseline: Path | None, runs: int) -> None:
     with TemporaryDirectory() as work:
         for name in tables or TABLES:

@@ -11,7 +11,7 @@ from ..core.spans import Floats, Ints
 from ..scoring.fusion import WORDLESS, Frames
 from ..scoring.model import Model
 from ..scoring.scorer import Scorer
-from ..scoring.stream import Stream
+from ..scoring.stream import Stream, dialogue
 from ..scoring.streams import STREAMS
 from ..scoring.streams.interest import INTEREST
 from ..scoring.svm import KERNELS, PICKED_SHARE, fit_svm
@@ -22,7 +22,9 @@ from .fusion_weights import WeightPrior, best_threshold, fit_weights, sample_fra
 from .metrics import average_precision
 
 _OWN = "own "
-_BUILT_IN_SLOPE, _BUILT_IN_DOUBT, _OWN_DOUBT = 1.0, 0.15, 0.3
+_BUILT_IN_DOUBT, _OWN_DOUBT = 0.15, 0.3
+_OWN_DIALOGUE_DOUBT = 0.15
+"""The built-in model has read far more dialogue than a season holds, and has seen no picture."""
 _FEWEST_FOR_THRESHOLD = 3
 
 
@@ -90,12 +92,13 @@ def learn_default(
             if name in fitted
         }
         samples.append(sample_frames(example, {**scored.start, **held_out}))
-    priors = {
-        n: WeightPrior(_BUILT_IN_SLOPE * w, _BUILT_IN_DOUBT * max(1, w))
-        for n, w in start.weights.items()
-    }
+    priors = {n: WeightPrior(w, _BUILT_IN_DOUBT * max(1, w)) for n, w in start.weights.items()}
     priors[WORDLESS] = priors[WORDLESS]._replace(deviation=1.0, least=-np.inf)
-    priors |= {_OWN + name: WeightPrior(0.0, _OWN_DOUBT) for name in fitted}
+    priors |= {
+        _OWN + s.name: WeightPrior(0.0, _OWN_DIALOGUE_DOUBT if dialogue in s.needs else _OWN_DOUBT)
+        for s in learnt
+        if s.name in fitted
+    }
     weights = fit_weights(samples, priors)
     for name in start.streams:
         least = STREAMS["default"][name].least_weight - weights.get(_OWN + name, 0.0)

@@ -11,8 +11,8 @@ from ..scoring.fusion import Frames, has_evidence, readable, terms, weighted_sum
 from .examples import Example
 from .metrics import frame_metrics
 
-_PICK_S = 3.0
-"""Frames are far from independent: this much picture counts as one observation."""
+_PICK_S = 9.0
+"""Picks come in runs, and so do scores: this much picture counts as one observation."""
 _SAMPLES_PER_S = 3
 _CALLED_SHARES = np.geomspace(0.3, 0.005, 25)
 
