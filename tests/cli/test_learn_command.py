@@ -49,7 +49,7 @@ def test_the_same_seed_gives_the_same_file(cli, scripts, tmp_path, recipe):
 def test_evaluate_shows_the_baselines(cli, scripts):
     result = cli("evaluate", scripts, "--seeds", 2, "--epochs", 1)
     assert result.code == 0, result.err
-    for name in ("built-in", "random", "MLP", "VASNet", "dialogue sentences", "Recall@10%", "±"):
+    for name in ("built-in", "random", "MLP", "VASNet", "dialogue story", "Recall@10%", "±"):
         assert name in result.out
 
 
