@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.timecode import Span, nominal
+from ..candidates.segment import UNSUBTITLED
 from ..cut import Clip, Cut
 
 _QUOTED = 60
@@ -17,7 +18,8 @@ class Note(NamedTuple):
 def quoted(clip: Clip) -> str:
     """Its id, and enough of its words to know it by."""
     words = clip.text if len(clip.text) <= _QUOTED else clip.text[: _QUOTED - 3].rstrip() + "..."
-    return f'{clip.id} "{words}"' if words else f"{clip.id} (no dialogue)"
+    lacking = "subtitle" if UNSUBTITLED in clip.flags else "dialogue"
+    return f'{clip.id} "{words}"' if words else f"{clip.id} (no {lacking})"
 
 
 def frames_text(count: int) -> str:

@@ -18,6 +18,15 @@ def natural_place(clip: Clip, clips: Sequence[Clip], episodes: Sequence[Source])
     return next((n for n in range(first, last) if story(clips[n]) > story(clip)), last)
 
 
+def with_ends(clips: Sequence[Clip]) -> list[Clip]:
+    """Where a cut-down has lost its hook or its button, the clip in that place takes the role."""
+    ends: dict[int, Role] = {0: "hook", len(clips) - 1: "button"}
+    return [
+        replace(clip, role=ends[place]) if clip.role == "build" and place in ends else clip
+        for place, clip in enumerate(clips)
+    ]
+
+
 def inserted(clip: Clip, place: int, others: Sequence[Clip]) -> list[Clip]:
     """It takes the role of its place. A hook or a button that it displaces becomes build."""
     clips = [*others[:place], clip, *others[place:]]

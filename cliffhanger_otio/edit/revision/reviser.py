@@ -19,7 +19,7 @@ from ..options import CutOptions
 from ..options.durations import Duration
 from .joins import new_faults
 from .notes import Note, moved_edges, off_slot, quoted, warnings_of
-from .places import inserted, natural_place
+from .places import inserted, natural_place, with_ends
 from .recipe import Recipe
 from .refinishing import finishing_of
 from .rushes import Rushes
@@ -142,7 +142,7 @@ class Reviser:
                 raise InputError(f"None of its clips fits into {seconds:g} s. Trim one first.")
         gone = [clip for clip in clips if clip not in kept]
         self.recipe = replace(self.recipe, slot_s=seconds)
-        self._set(kept, sparing=gone)
+        self._set(with_ends(kept) if gone else kept, sparing=gone)
         notes = [Note(f"The cut-down leaves out {quoted(clip)}.") for clip in gone]
         return notes + self.fit(to_beats=is_new)
 

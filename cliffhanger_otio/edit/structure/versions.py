@@ -46,7 +46,8 @@ def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order
         if failed_hooks and not plan.hook:
             break
         is_done = any(succeeds(plan, first) for first in range(len(slots)))
-        if not (plan.hook and min(attempts).lost_hooks):
+        best = min(attempts)
+        if not (plan.hook and (best.lost_hooks or best.beats_owed)):
             break
         failed_hooks.append(plan.hook)
     return attempts[min(attempts)]

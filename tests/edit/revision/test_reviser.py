@@ -230,3 +230,15 @@ def test_both_edges_of_a_joined_clip_can_move():
     leeway = rushes.leeway(replace(rushes.clip_of(lead), span=Span(start, end)), ())
     assert {start - 1, start + 1} <= set(leeway.starts)
     assert {end - 1, end + 1} <= set(leeway.ends)
+
+
+def test_a_cut_down_that_loses_its_hook_gets_another():
+    reviser = opened()
+    hook, second, *_, button = reviser.cut.clips
+    frames = second.span.frames + button.span.frames
+    reviser.set_duration(frames / 25, keep=[second.id, button.id])
+    assert hook.role == "hook"
+    assert [(c.id, c.role) for c in reviser.cut.clips] == [
+        (second.id, "hook"),
+        (button.id, "button"),
+    ]
