@@ -16,6 +16,7 @@ from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.edit.candidates.talk import talk_of
 from cliffhanger_otio.edit.ranking import rank_segments
 from cliffhanger_otio.media.probe import probe
+from cliffhanger_otio.scoring.reader.reading import Answer, Reading, Topic
 
 SECONDS = 34
 LINES = (
@@ -142,3 +143,12 @@ def test_unpunctuated_talk_stays_promo_sized():
     cues = [(2 * n, 2 * n + 1.9, f"that was lie number {n}") for n in range(1, 20)]
     assert all(1 <= text.count("lie") <= 3 for text in lines_of(*cues))
     assert " ".join(lines_of(*cues)) == " ".join(text for *_, text in cues)
+
+
+def test_a_reader_s_spoiler_covers_words_that_come_before_their_cue(talk):
+    _, sound, said = talk
+    late = [Cue(cue.start_s + 0.5, cue.end_s + 0.5, cue.text) for cue in said]
+    plain = ranking_of(sound, late)
+    answer = Answer(lines=frozenset(range(8)), moments=(), spoilers=(Topic("It", frozenset([2])),))
+    ranking = rank_segments(plain.episode, plain.scores, RankOptions(), reading=Reading((answer,)))
+    assert ranking.spoilers[round((said[2].start_s + 0.1) * 25) : round(said[2].end_s * 25)].all()
