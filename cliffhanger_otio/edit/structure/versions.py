@@ -46,8 +46,9 @@ def _nested(contenders: Sequence[Contender], slots: Sequence[Slot], order: Order
         if failed_hooks and not plan.hook:
             break
         is_done = any(succeeds(plan, first) for first in range(len(slots)))
+        # Where the pictures are all alike, only a hook that runs on into the button would do.
         best = min(attempts)
-        if not (plan.hook and (best.lost_hooks or best.beats_owed)):
+        if not plan.hook or best.jumps or not (best.lost_hooks or best.beats_owed):
             break
         failed_hooks.append(plan.hook)
     return attempts[min(attempts)]
