@@ -1,6 +1,6 @@
 """Recall@10% through `rank`, with a language model's reading and without.
 
-python benchmarks/reader.py DIALOGUE_FOLDER WORK_FOLDER
+python models/measure_reader.py DIALOGUE_FOLDER WORK_FOLDER
 
 The first run writes a brief for each episode into WORK_FOLDER/briefs, which shows no pick. Have a
 model answer each, save the replies there as NAME.reading.txt, and run it again.
@@ -13,6 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
+from corpus import TEST_SOAP, measured, read
 from ranked import holds_pick, print_row, recall, write_subtitles
 
 from cliffhanger_otio import RankOptions, brief, rank
@@ -23,32 +24,35 @@ DEVELOPMENT, TEST = 12, 24
 """How many episodes of each kind. The brief and the fusion were set on the first."""
 
 
-def read(folder, name):
-    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        return [record for record in map(json.loads, lines) if record["promo"]]
+def with_picks(records):
+    return [record for record in records if record["promo"]]
 
 
 def draw(folder):
-    """The two sets share no drama series, and come from different halves of each soap's run."""
+    """`unseen` is of the shows that the built-in model is tested on, and `wide` of any."""
     chance, development, test = random.Random(12), [], []
-    for records in (read(folder, name) for name in SOAPS):
+    for records in (with_picks(read(folder, name)) for name in SOAPS):
         half = len(records) // 2
         development += [("Soaps", r) for r in chance.sample(records[:half], DEVELOPMENT // 3)]
         test += [("Soaps", r) for r in chance.sample(records[half:], TEST // 3)]
     for kind, name in DRAMAS.items():
         series = defaultdict(list)
-        for record in read(folder, name):
+        for record in with_picks(read(folder, name)):
             series[record["episode"].split("/")[0]].append(record)
         chance.shuffle(titles := sorted(series))
         drawn = [(kind, chance.choice(series[title])) for title in titles[: DEVELOPMENT + TEST]]
         development, test = development + drawn[:DEVELOPMENT], test + drawn[DEVELOPMENT:]
-    return {"dev": development, "test": test}
+    chance, unseen, tuned_on = random.Random(12), [], [record for _, record in development]
+    for kind, name in {"Soaps": TEST_SOAP, **DRAMAS}.items():
+        fresh = [record for record in with_picks(measured(folder, name)) if record not in tuned_on]
+        unseen += [(kind, record) for record in chance.sample(fresh, TEST)]
+    return {"dev": development, "wide": test, "unseen": unseen}
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--set", "part", type=click.Choice(["dev", "test"]), default="test")
+@click.option("--set", "part", type=click.Choice(["unseen", "wide", "dev"]), default="unseen")
 def main(folder, work, part):
     (briefs := work / "briefs").mkdir(parents=True, exist_ok=True)
     figures = defaultdict(lambda: defaultdict(list))
