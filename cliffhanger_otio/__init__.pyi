@@ -32,6 +32,7 @@ from .edit.cut import Cut as Cut
 from .edit.options import CutOptions as CutOptions
 from .edit.options import LinkOptions as LinkOptions
 from .edit.options import RankOptions as RankOptions
+from .edit.options.finishing import FinishOptions as FinishOptions
 from .edit.ranking import Ranking as Ranking
 from .editor import Editor as Editor
 from .editor import open_editor as open_editor

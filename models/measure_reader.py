@@ -6,8 +6,6 @@ The first run writes a brief for each episode into WORK_FOLDER/briefs, which sho
 model answer each, save the replies there as NAME.reading.txt, and run it again.
 """
 
-import gzip
-import json
 import random
 from collections import defaultdict
 from pathlib import Path
