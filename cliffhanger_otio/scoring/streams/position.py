@@ -1,7 +1,7 @@
 """Slow waves over the episode, of which any smooth habit is a sum. The first one falls."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from ...core.spans import Floats
 from ..stream import Material, Stream
@@ -10,7 +10,7 @@ from ..units import Units, clips
 POSITION_WAVES = 6
 
 
-def position_waves(places: ArrayLike) -> Floats:
+def position_waves(places: NDArray[np.float64]) -> Floats:
     """For places from 0 to 1."""
     phases = np.pi * np.outer(places, np.arange(1, POSITION_WAVES + 1))
     return np.asarray(np.sqrt(2) * np.cos(phases), dtype=np.float32)
