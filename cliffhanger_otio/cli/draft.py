@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..core.timecode import Clock
 from ..edit.options import CutOptions, LinkOptions, RankOptions
 from ..edit.options.durations import Duration
 from ..edit.options.finishing import FinishOptions
@@ -105,7 +104,7 @@ def show(cut: "Cut") -> None:
 
 
 def show_written(cut: "Cut", paths: Sequence[Path]) -> None:
-    length = Clock(cut.format.rate, 0, cut.format.drop_frame).timecode(cut.frames)
+    length = cut.format.clock.timecode(cut.frames)
     clips = f"{len(cut.moments)} clip{'s' * (len(cut.moments) > 1)}"
     line = f"Wrote {', '.join(map(str, paths))}: {clips}, {length}."
     results().print(plain(line), soft_wrap=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..core.timecode import Clock, Span, to_frames
+from ..core.timecode import Span, to_frames
 from ..edit.cut import Card, Clip, Cut, Level, Music, Placed
 from ..media.source import AudioTrack, Source
 from .text import file_name, one_line
@@ -72,7 +72,7 @@ def _unmoving(card: Card, record: Span, cut: Cut) -> Item:
     source = Source(
         path=card.still or Path(),
         remapped_path=card.remapped_path,
-        clock=_from_zero(cut),
+        clock=cut.format.clock,
         frames=card.frames,
         width=size[0],
         height=size[1],
@@ -86,7 +86,7 @@ def _music(piece: Music, cut: Cut) -> Item:
     source = Source(
         path=piece.path,
         remapped_path=piece.remapped_path,
-        clock=_from_zero(cut),
+        clock=cut.format.clock,
         frames=to_frames(piece.samples / piece.sample_rate, cut.format.rate),
         width=0,
         height=0,
@@ -94,7 +94,3 @@ def _music(piece: Music, cut: Cut) -> Item:
     )
     span = Span(piece.start_frame, piece.start_frame + piece.record.frames)
     return Item(Clip(source=source, span=span), piece.record, "music", piece.levels)
-
-
-def _from_zero(cut: Cut) -> Clock:
-    return Clock(cut.format.rate, drop_frame=cut.format.drop_frame)

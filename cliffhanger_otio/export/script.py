@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..core.timecode import Clock, Span, rate_name, to_seconds
+from ..core.timecode import Span, rate_name, to_seconds
 from ..edit.cut import Clip, Cut, Placed, has_picture
 from .text import file_name, one_line
 
@@ -22,7 +22,7 @@ def write(cut: Cut, path: Path) -> None:
 
 def _heading(cut: Cut) -> Iterator[str]:
     shape = cut.format
-    length = Clock(shape.rate, 0, shape.drop_frame).timecode(cut.frames)
+    length = shape.clock.timecode(cut.frames)
     yield one_line(cut.name)
     yield "=" * _WIDTH
     yield f"Length: {length} at {rate_name(shape.rate)} fps"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...core.errors import InputError
 from ...core.progress import log
 from ...core.spans import Ints
-from ...core.timecode import Clock, Span, nominal, to_frames
+from ...core.timecode import Span, nominal, to_frames
 from ...media.source import Source
 from ..cut import Clip, Cover, Curves, Cut, Format, Role
 from ..finishing import Finishing
@@ -71,7 +71,7 @@ def assemble_versions(
 
 
 def slot_frames(duration: Duration, shape: Format) -> int:
-    return Clock(shape.rate, 0, shape.drop_frame).frames_in(duration.seconds_at(shape.rate))
+    return shape.clock.frames_in(duration.seconds_at(shape.rate))
 
 
 def end_to_end(name: str, clips: Sequence[Clip], sources: Sequence[Source]) -> Cut:

@@ -36,6 +36,11 @@ class Format:
         )
 
     @property
+    def clock(self) -> Clock:
+        """Timecode from zero, for lengths."""
+        return Clock(self.rate, 0, self.drop_frame)
+
+    @property
     def display_size(self) -> tuple[int, int]:
         """Width and height in square pixels."""
         return round(self.width * self.pixel_aspect), self.height

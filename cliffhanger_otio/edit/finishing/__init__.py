@@ -10,7 +10,7 @@ from ...core.errors import InputError
 from ...core.files import PathLike, absolute
 from ...core.omissions import briefly
 from ...core.progress import log
-from ...core.timecode import Clock, to_seconds
+from ...core.timecode import to_seconds
 from ..cut import Cut, Delivery, Format, Music
 from ..framing import Reframing, ShotsOf, one_shot
 from ..links.linking import remapped, warn_if_not_remapped
@@ -70,7 +70,7 @@ class Finishing:
         """The frames that are left for the clips. Raises InputError if there are none."""
         board = self.board_frames(shape)
         if board >= slot:
-            timecode = Clock(shape.rate, 0, shape.drop_frame).timecode
+            timecode = shape.clock.timecode
             raise InputError(
                 f"An end board of {timecode(board)} leaves no room in a slot of {timecode(slot)}. "
                 "Shorten --end-board, or raise --duration, which includes it."

@@ -8,7 +8,7 @@ from PIL import Image, UnidentifiedImageError
 from ...analysis.sound.dialogue_tracks import with_dialogue
 from ...core.errors import InputError
 from ...core.files import absolute, check_input
-from ...core.timecode import Clock, Span, frames_at
+from ...core.timecode import Span, frames_at
 from ...media.container import MAX_PIXELS, open_media
 from ...media.probe import probe
 from ...media.source import Source
@@ -43,7 +43,7 @@ class Board:
         if frames > has:
             raise InputError(
                 f"{video.path}: has {has} frames, and the end board takes {frames}. "
-                f"Give --end-board {_clock(shape).timecode(has)} or less, or a longer clip."
+                f"Give --end-board {shape.clock.timecode(has)} or less, or a longer clip."
             )
         span = Span(0, min(video.frames, -(-frames * video.rate // shape.rate)))
         return Card(name=self.name, frames=frames, clip=Clip(source=video, span=span))
@@ -57,7 +57,7 @@ class Board:
                 raise InputError(f"--end-board is {self.length}. {_REMEDY}") from error
         if not _SHORTEST_S <= length_s <= _LONGEST_S:
             raise InputError(f"--end-board is {self.length}. {_REMEDY}")
-        return _clock(shape).frames_in(length_s)
+        return shape.clock.frames_in(length_s)
 
 
 def open_board(options: FinishOptions, link: LinkOptions) -> Board:
@@ -99,7 +99,3 @@ def _is_still(path: Path) -> bool:
             "Export it again, at the size of the picture."
         ) from error
     return True
-
-
-def _clock(shape: Format) -> Clock:
-    return Clock(shape.rate, 0, shape.drop_frame)
