@@ -29,6 +29,11 @@ def bridged(ranges: Iterable[Sequence[float]], gap: float) -> list[list[float]]:
     return joined
 
 
+def hull(spans: Sequence[Span]) -> Span:
+    """All that some spans cover, and the gaps. They are in order of their starts."""
+    return Span(spans[0].start, max(span.end for span in spans))
+
+
 def to_mask(spans: Iterable[Span], frames: int) -> Mask:
     mask = np.zeros(frames, dtype=bool)
     for span in spans:

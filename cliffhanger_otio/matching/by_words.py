@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..analysis.episode import Episode
 from ..core.cues import Cue
 from ..core.sentences import split_sentences
-from ..core.spans import Mask, to_mask
+from ..core.spans import Mask, hull, to_mask
 from ..core.timecode import Span
 from ..core.words import plain_words
 from .match import Match
@@ -120,8 +120,7 @@ class _Script:
             self._pairs[pair].append(position)
 
     def frames(self, words: Span) -> Span:
-        spans = self._spans[words.slice]
-        return Span(spans[0].start, max(span.end for span in spans))
+        return hull(self._spans[words.slice])
 
     def is_telling(self, words: list[str], place: _ScriptPlace) -> bool:
         return len(words) >= _TELLING_WORDS or place.words in self._lines

@@ -36,6 +36,11 @@ class Leeway:
     shortest: int
     longest: int
 
+    @property
+    def widest(self) -> Span:
+        """From its earliest start to its latest end."""
+        return Span(self.starts.min(), self.ends.max())
+
     def best(self) -> Span | None:
         lengths, starts, strain = self.options()
         if not len(lengths):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...analysis.episode import Episode
 from ...core.sentences import rebuild_sentences
-from ...core.spans import Mask, bridged, runs, to_mask
+from ...core.spans import Mask, bridged, hull, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ...core.words import count_words, holds_quotation, plain_words
 from ...scoring.reader.excerpt import line_runs
@@ -103,7 +103,7 @@ def _in_dialogue(subject: str, episode: Episode, device: str) -> tuple[list[Span
         pieces = np.flatnonzero(chosen[sentences.sentence_of_piece]).tolist()
         each = (list(group) for _, group in groupby(pieces, sentences.sentence_of_piece.item))
         cues = (sentences.cue_of_piece[group] for group in each)
-        return [Span(cued[held[0]].start, max(cued[n].end for n in held)) for held in cues]
+        return [hull([cued[n] for n in held]) for held in cues]
 
     return spans(is_said), spans(is_hinted)
 
@@ -111,8 +111,4 @@ def _in_dialogue(subject: str, episode: Episode, device: str) -> tuple[list[Span
 def _in_storylines(subject: str, episode: Episode, reading: Reading | None) -> list[Span]:
     cued, storylines = spoken_spans(episode), reading.storylines if reading else ()
     named = (topic for topic in storylines if is_named_in(topic.name, subject))
-    return [
-        Span(cued[run[0]].start, max(cued[line].end for line in run))
-        for topic in named
-        for run in line_runs(topic.lines)
-    ]
+    return [hull([cued[line] for line in run]) for topic in named for run in line_runs(topic.lines)]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...analysis.episode import Episode
-from ...core.spans import Floats, to_mask
+from ...core.spans import Floats, hull, to_mask
 from ...core.timecode import Span
 from ...core.words import plain_words
 from ...scoring.reader.excerpt import line_runs
@@ -28,7 +28,7 @@ def spoiler_spans(reading: Reading, episode: Episode) -> list[Span]:
 
 
 def _hulls(lines: Iterable[int], spans: Sequence[Span]) -> list[Span]:
-    return [Span(spans[run[0]].start, max(spans[n].end for n in run)) for run in line_runs(lines)]
+    return [hull([spans[line] for line in run]) for run in line_runs(lines)]
 
 
 def named_storyline(reading: Reading, name: str, episode: Episode) -> Floats | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.spans import Mask, runs, to_mask
+from ...core.spans import Mask, hull, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ..candidates.edges import FLASH_S, Edges, Leeway, Rules
 from ..candidates.flags import flags_of
@@ -170,8 +170,7 @@ class Rushes:
     @cached_property
     def _offered(self) -> Mask:
         """The frames that any candidate may take."""
-        leeways = (self.ranking.leeways[name] for name in self._by_id)
-        reach = (Span(each.starts.min(), each.ends.max()) for each in leeways)
+        reach = (self.ranking.leeways[name].widest for name in self._by_id)
         return to_mask(reach, self.episode.frames) & self.ranking.allowed
 
     def _leeway_around(self, cues: range) -> Leeway | None:
@@ -182,8 +181,7 @@ class Rushes:
 
     def _speech_of(self, cues: range) -> Span:
         """With any unsubtitled words that belong to their thought."""
-        spans = spoken_spans(self.episode)[cues.start : cues.stop]
-        start, end = spans[0].start, max(span.end for span in spans)
+        start, end = hull(spoken_spans(self.episode)[cues.start : cues.stop])
         for line in filter(Span(start, end).overlap, self._edges.lines):
             if set(cues_starting_in(self.episode, line)) <= set(cues):
                 start, end = min(start, line.start), max(end, line.end)

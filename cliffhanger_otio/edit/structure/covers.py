@@ -184,9 +184,7 @@ def _silences(ranking: Ranking, offered: Sequence[Contender], footage: Footage) 
     episode = ranking.episode
     usable = [each for each in offered if not each.kept]
     leeways = [ranking.leeways[each.segment.id] for each in usable]
-    reached = to_mask(
-        (Span(each.starts.min(), each.ends.max()) for each in leeways), episode.frames
-    )
+    reached = to_mask((each.widest for each in leeways), episode.frames)
     free = to_mask({each.bounds for each in usable}, episode.frames)
     margin = to_frames(_CLEAR_OF_TALK_S, episode.rate)
     talk = (Span(start - margin, end + margin) for start, end in runs(talk_of(episode)))

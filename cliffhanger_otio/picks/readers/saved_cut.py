@@ -8,6 +8,7 @@ from ...analysis.episode import Episode
 from ...core.cut_file.identity import is_same_file, name_of
 from ...core.cut_file.schema import StoredClip, StoredMedia
 from ...core.cut_file.text import read_cut_file
+from ...core.spans import hull
 from ...core.timecode import Span
 from ...media.folders.names import episode_name
 from .events import Event, span_at_rate
@@ -60,5 +61,4 @@ def _by_lines(clip: StoredClip, episode: Episode) -> Span | None:
     first = min(places, key=lambda n: abs(episode.cues[n].start_s - start_s), default=None)
     if first is None:
         return None
-    spans = episode.cue_spans[first : first + len(said)]
-    return Span(spans[0].start, max(span.end for span in spans))
+    return hull(episode.cue_spans[first : first + len(said)])
