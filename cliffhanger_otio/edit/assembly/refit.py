@@ -79,7 +79,7 @@ def _room(clip: Clip, leeway: Leeway | None) -> Leeway:
     frames = partial(to_frames, rate=clip.source.rate)
     for cover in clip.covers:
         # An edge under a cover may only shorten it. Any other keeps clear of it.
-        start, end = _under(clip, cover)
+        start, end = clip.under(cover)
         least = frames(SHORTEST_COVER_S)
         spare = max(0, end - start - least) // 2 * (cover.picture.source.rate == clip.source.rate)
         if start == span.start:
@@ -101,18 +101,13 @@ def _takes(clip: Clip, room: Leeway, rate: Fraction) -> dict[int, Take]:
     return takes | {clip.length_at(rate): Take(clip.span, worth)}
 
 
-def _under(clip: Clip, cover: Cover) -> Span:
-    start = clip.span.start + cover.offset
-    return Span(start, start + cover.picture.length_at(clip.source.rate))
-
-
 def _moved(clip: Clip, span: Span) -> Clip:
     """With its covers trimmed to match."""
     if span == clip.span:
         return clip
     covers = []
     for cover in clip.covers:
-        under, (start, end) = _under(clip, cover), cover.picture.span
+        under, (start, end) = clip.under(cover), cover.picture.span
         head, tail = max(0, span.start - under.start), max(0, under.end - span.end)
         picture = cover.picture.part(Span(start + head, end - tail))
         covers.append(Cover(picture, under.start + head - span.start))

@@ -65,6 +65,11 @@ class Clip:
         require(end <= span.frames, f"{name} ends before its cover does.")
 
     @property
+    def plain_id(self) -> str:
+        """Without its episode's number. Empty if it has no id."""
+        return (self.id or "").rpartition(":")[2]
+
+    @property
     def cautions(self) -> tuple[str, ...]:
         """Its flags, and whether it is a spoiler."""
         return tuple(dict.fromkeys(("spoiler",) * self.spoiler + self.flags))
@@ -77,6 +82,11 @@ class Clip:
 
     def length_at(self, rate: Fraction) -> int:
         return frames_at(self.span.frames, self.source.rate, rate)
+
+    def under(self, cover: Cover) -> Span:
+        """The frames of its source that one of its covers hides."""
+        start = self.span.start + cover.offset
+        return Span(start, start + cover.picture.length_at(self.source.rate))
 
     def part(self, span: Span) -> "Clip":
         """Some of its frames, with no handles, and with the covers that lie wholly over them."""

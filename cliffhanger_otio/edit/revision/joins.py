@@ -15,18 +15,21 @@ def new_faults(before: Cut, cut: Cut, rushes_of: Callable[[Clip], Rushes]) -> It
     for earlier, later in pairwise(cut.clips):
         is_new = (earlier.id, later.id) not in known
         if is_new and has_picture(earlier.source) and has_picture(later.source):
-            last, first = _seen(earlier, at_end=True), _seen(later, at_end=False)
+            last, first = (
+                _picture_at_edge(earlier, at_end=True),
+                _picture_at_edge(later, at_end=False),
+            )
             if jumps((rushes_of(last).episode, last.span), (rushes_of(first).episode, first.span)):
                 yield Note(f"The cut from {earlier.id} to {later.id} may look like a jump.", True)
     for one, other in sorted(_repeats(cut) - _repeats(before)):
         yield Note(f"{one} and {other} show some of the same frames.", True)
 
 
-def _seen(clip: Clip, *, at_end: bool) -> Clip:
-    for picture, offset in clip.covers:
-        end = offset + picture.length_at(clip.source.rate)
-        if end == clip.span.frames if at_end else offset == 0:
-            return picture
+def _picture_at_edge(clip: Clip, *, at_end: bool) -> Clip:
+    """The picture that plays at one end of a clip: its own, or a cover's."""
+    for cover in clip.covers:
+        if clip.under(cover)[at_end] == clip.span[at_end]:
+            return cover.picture
     return clip
 
 

@@ -14,7 +14,7 @@ from ..assembly.steering import steer
 from ..cut import Clip, Cut
 from ..finishing import Finishing, unfinished
 from ..framing import shots_in
-from ..ids import ID_PATTERN, place_of
+from ..ids import ID_PATTERN, episodes_with, place_of
 from ..options import CutOptions
 from ..options.durations import Duration
 from .joins import new_faults
@@ -218,7 +218,7 @@ class Reviser:
     def episodes_with(self, name: str) -> list[int]:
         """Those that an id fits: nearly always one, or none."""
         number, plain = _parsed(name)
-        fitting = (n for n, each in enumerate(self.episodes) if place_of(plain, each.episode))
+        fitting = episodes_with(plain, [each.episode for each in self.episodes])
         return [n for n in fitting if number in (None, n)]
 
     def locate(self, name: str) -> tuple[int, Span]:
@@ -254,8 +254,7 @@ class Reviser:
         found = [
             index
             for index, clip in enumerate(self.cut.clips if among is None else among)
-            if (clip.id or "").rpartition(":")[2] == plain
-            and number in (None, sources.index(clip.source))
+            if clip.plain_id == plain and number in (None, sources.index(clip.source))
         ]
         return found[0] if len(found) == 1 else None
 

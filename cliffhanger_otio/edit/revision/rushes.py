@@ -142,7 +142,7 @@ class Rushes:
         return (leeway and leeway.best()) or self._speech_of(cues)
 
     def _leeway(self, clip: Clip) -> Leeway | None:
-        name, cues = (clip.id or "").rpartition(":")[2], cues_starting_in(self.episode, clip.span)
+        name, cues = clip.plain_id, cues_starting_in(self.episode, clip.span)
         if self._is_same(self._by_id.get(name), clip):
             return self.ranking.leeways[name]
         if cues:

@@ -10,10 +10,9 @@ from ..cut import Clip, Cover
 def trimmed(clip: Clip, span: Span) -> Clip:
     """A cover is shortened with it, and goes if only a flash of it is left."""
     rate, covers = clip.source.rate, []
-    for picture, offset in clip.covers:
-        start = clip.span.start + offset
-        under = Span(start, start + picture.length_at(rate))
-        left = under.overlap(span)
+    for cover in clip.covers:
+        picture, under = cover.picture, clip.under(cover)
+        start, left = under.start, under.overlap(span)
         if left == under.frames:
             covers.append(Cover(picture, start - span.start))
         elif left >= to_frames(FLASH_S, rate):

@@ -80,13 +80,13 @@ def jumps_left(clips: Sequence[Contender], covers: Mapping[int, Cutaway]) -> lis
 
 def _jumps_after(place: int, clips: Sequence[Contender], covers: Mapping[int, Cutaway]) -> bool:
     earlier, later = (
-        (clips[n].ranking.episode, _seen(clips[n], covers.get(n), at_end=n == place))
+        (clips[n].ranking.episode, _picture_at_edge(clips[n], covers.get(n), at_end=n == place))
         for n in (place, place + 1)
     )
     return jumps(earlier, later)
 
 
-def _seen(clip: Contender, cover: Cutaway | None, *, at_end: bool) -> Span:
+def _picture_at_edge(clip: Contender, cover: Cutaway | None, *, at_end: bool) -> Span:
     """The frames that play at one end of a clip: its own, or its cover's."""
     return cover.picture if cover and cover.under[at_end] == clip.span[at_end] else clip.span
 
@@ -171,7 +171,9 @@ class _Covering:
         """It repeats no picture, and is unlike its clip and the one that it cuts with."""
         beside = [self._shown[place]]
         if 0 <= (other := place + (1 if at_end else -1)) < len(self._clips):
-            start, end = _seen(self._clips[other], self.covers.get(other), at_end=not at_end)
+            start, end = _picture_at_edge(
+                self._clips[other], self.covers.get(other), at_end=not at_end
+            )
             beside.append(
                 Look.of(self._clips[other].ranking.episode, [start if at_end else end - 1])
             )
