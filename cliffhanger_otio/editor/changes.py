@@ -8,13 +8,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ..api.revise import Session
+from ..core.cut_file.schema import Frame
 from ..core.errors import InputError
 from ..core.timecode import Span
 from ..edit.held_cues import cues_starting_in
 from ..edit.revision.notes import Note, quoted
 from .media import media_key
 
-Frame = Annotated[int, Meta(ge=0, le=10**8)]
 Lines = Annotated[int, Meta(ge=-100, le=100)]
 
 

@@ -13,6 +13,7 @@ from ..media.source import Source
 from .text import file_name, is_unicode, one_line
 
 __all__ = [
+    "FOR_PAPER_CUTS",
     "PRO_TOOLS",
     "SOUND_AND_CAPTIONS",
     "SUFFIXES",
@@ -43,7 +44,7 @@ _MODULES = {
 }
 SUFFIXES = tuple(_MODULES)
 SOUND_AND_CAPTIONS = tuple(s for s in SUFFIXES if s.endswith((".wav", ".srt", ".vtt")))
-_FOR_PAPER_CUTS = (".cut", ".csv", ".txt")
+FOR_PAPER_CUTS = (".cut", ".csv", ".txt")
 
 
 def suffix_of(path: Path) -> str:
@@ -80,10 +81,10 @@ def check_format(path: Path, sources: Sequence[Source] = (), rate: Fraction | No
                 "Write .otio instead."
             )
     for source in sources:
-        if suffix not in _FOR_PAPER_CUTS and not has_picture(source):
+        if suffix not in FOR_PAPER_CUTS and not has_picture(source):
             raise OutputError(
                 f"{path}: this format needs the video, and {file_name(source)} is subtitles alone. "
-                f"Name the video, or write {' or '.join(_FOR_PAPER_CUTS)}."
+                f"Name the video, or write {' or '.join(FOR_PAPER_CUTS)}."
             )
         _check_link(path, source.link)
 

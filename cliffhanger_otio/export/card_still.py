@@ -6,8 +6,8 @@ from PIL import Image, ImageOps
 
 from ..core.errors import InputError
 from ..core.files import check_input
+from ..media.container import STILL_FORMATS
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "TGA", "PSD", "WEBP")
 _SIXTEEN_TO_EIGHT_BITS = 1 / 257
 
 
@@ -15,7 +15,7 @@ def read_card_still(path: Path) -> Image.Image:
     """Upright, in RGB, and black where it is transparent, as on an NLE's lowest track."""
     check_input(path)
     try:
-        with Image.open(path, formats=_FORMATS) as stored:
+        with Image.open(path, formats=STILL_FORMATS) as stored:
             image = ImageOps.exif_transpose(stored)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         raise InputError(f"{path}: cannot be read as a picture. Save it again as PNG.") from error

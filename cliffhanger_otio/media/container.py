@@ -15,6 +15,8 @@ from .source import Source
 
 MAX_HOURS = 12
 MAX_PIXELS = 8192 * 4352
+STILL_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "TGA", "PSD", "WEBP")
+"""As Pillow names them."""
 
 # Self-contained formats only: playlists and image sequences name other things to open.
 _FORMATS = "mov,matroska,mxf,mpegts,mpeg,mpegvideo,avi,asf,flv,ogg,dv,h264,hevc,yuv4mpegpipe,nut"

@@ -24,8 +24,6 @@ from .session import Session, Snapshot
 
 __all__ = ["Session", "revise", "revise_versions"]
 
-_FOR_PAPER = (".cut", ".csv", ".txt")
-
 
 def revise(
     saved: PathLike,
@@ -85,7 +83,7 @@ def revise_versions(
     session = Session(saved, media=media, device=device, with_music=with_music)
     check_carried(finish, [target.suffix.lower() for target in targets])
     needs_picture = link != LinkOptions() or any(
-        t.suffix.lower() not in _FOR_PAPER for t in targets
+        t.suffix.lower() not in export.FOR_PAPER_CUTS for t in targets
     )
     conforms = bool(session.videos_to_conform_to(needs_picture=needs_picture))
     session.check_outputs(targets, force=force, as_conformed=conforms)

@@ -92,7 +92,7 @@ def lay(tune: Tune, frames: int, board_frames: int, rate: Fraction) -> Bed:
         return Bed(parts, *(to_frames(s, rate) for s in fades)) if parts else None
 
     bars = tune.pulse.beats_s[tune.pulse.bars] * float(rate)
-    quiet = (integrated_lufs(tune.loudness) or SILENT_LUFS) - _QUIET_LU
+    quiet = _quiet_lufs(tune)
 
     def worth(landing: _Landing, bed: Bed) -> float:
         start = bed.parts[0].start_frame
@@ -119,10 +119,14 @@ def loudness_under(tune: Tune, parts: list[BedPart], rate: Fraction) -> Floats:
     return np.concatenate([np.zeros(0, np.float32), *levels])
 
 
+def _quiet_lufs(tune: Tune) -> float:
+    return (integrated_lufs(tune.loudness) or SILENT_LUFS) - _QUIET_LU
+
+
 def _dies_away(tune: Tune) -> bool:
     """Whether it has an ending of its own, and was not just cut off."""
     last = tune.loudness_between(tune.end_s - _LAST_SOUND_S, tune.end_s).min()
-    return bool(last < (integrated_lufs(tune.loudness) or SILENT_LUFS) - _QUIET_LU)
+    return bool(last < _quiet_lufs(tune))
 
 
 def _landings(tune: Tune, end: int, frames: int, board: int, rate: Fraction) -> Iterator[_Landing]:

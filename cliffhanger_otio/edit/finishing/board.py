@@ -9,7 +9,7 @@ from ...analysis.sound.dialogue_tracks import with_dialogue
 from ...core.errors import InputError
 from ...core.files import absolute, check_input
 from ...core.timecode import Span, frames_at
-from ...media.container import MAX_PIXELS, open_media
+from ...media.container import MAX_PIXELS, STILL_FORMATS, open_media
 from ...media.probe import probe
 from ...media.source import Source
 from ..cut import Card, Clip, Format
@@ -21,7 +21,6 @@ from ..options.finishing import FinishOptions
 _PLACEHOLDER_NAME = "End board"
 _SHORTEST_S, _LONGEST_S = 0.5, 60
 _REMEDY = f"Give {_SHORTEST_S} to {_LONGEST_S} seconds, or a timecode at the cut's rate."
-_STILL_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "TGA", "PSD", "WEBP", "GIF")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +86,7 @@ def _video(path: Path) -> Source:
 def _is_still(path: Path) -> bool:
     check_input(path)
     try:
-        with Image.open(path, formats=_STILL_FORMATS) as image:
+        with Image.open(path, formats=STILL_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.load()
