@@ -1,7 +1,6 @@
 """Drafting a promo."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from .. import export
@@ -15,7 +14,6 @@ from ..edit.cut import Cut, Format, has_picture, paper_source
 from ..edit.finishing import Finishing, FinishOptions, check_finish
 from ..edit.links.linking import check_remap, complete_link, start_link
 from ..edit.options import CutOptions, LinkOptions, RankOptions
-from ..edit.options.durations import Duration
 from ..edit.revision.recipe import Recipe
 from ..media.folders.companions import companions, holds_picks
 from ..media.folders.names import is_subtitle
@@ -23,8 +21,7 @@ from ..media.source import Source
 from .checking import check_captions, check_cut, check_link, checked_ranking
 from .outputs import check_caption_name, write_outputs
 from .rank import Paths, Ranker, as_paths, open_all
-
-_DURATION_FIELD = "{duration}"
+from .versions import version_paths, versions_of
 
 
 def draft(
@@ -74,7 +71,7 @@ def draft_versions(
 
     `{duration}` in a name stands for its length. They take the place of `cut.duration_s`.
     """
-    versions = _versions(cut or CutOptions(), durations)
+    versions = versions_of(cut or CutOptions(), durations)
     link, finish = link or LinkOptions(), finish or FinishOptions()
     cut, options = versions[0], options or AnalysisOptions()
     lengths = [version.duration for version in versions]
@@ -132,32 +129,6 @@ def draft_versions(
 
             write_stills(made, folder)
     return cuts
-
-
-def version_path(path: Path, duration: Duration | None) -> Path:
-    if duration is None and _DURATION_FIELD in str(path):
-        raise OutputError(f"{path}: there is no length for {_DURATION_FIELD}. Add --duration.")
-    return Path(str(path).replace(_DURATION_FIELD, duration.label)) if duration else path
-
-
-def _versions(cut: CutOptions, durations: Iterable[float | str]) -> list[CutOptions]:
-    return [replace(cut, duration_s=duration) for duration in distinct(durations)] or [cut]
-
-
-def distinct(durations: Iterable[float | str]) -> list[float | str]:
-    typed: list[float | str] = [durations] if isinstance(durations, str) else list(durations)
-    if len(set(map(Duration.of, typed))) < len(typed):
-        raise InputError("--duration names one length twice. Give each once.")
-    return typed
-
-
-def version_paths(paths: Sequence[Path], durations: Sequence[Duration | None]) -> list[list[Path]]:
-    """Each version's paths."""
-    for path in paths:
-        if len(durations) > 1 and _DURATION_FIELD not in str(path):
-            example = path.with_stem(f"{path.stem}-{_DURATION_FIELD}").name
-            raise OutputError(f"{path}: each version needs a name of its own. Write {example}.")
-    return [[version_path(path, duration) for path in paths] for duration in durations]
 
 
 def _linked(

@@ -80,7 +80,7 @@ def show_versions(
     *,
     as_json: bool,
 ) -> None:
-    from ..api.draft import version_path
+    from ..api.versions import version_path
 
     for version, duration in zip_longest(versions, map(Duration.of, durations)):
         if as_json:

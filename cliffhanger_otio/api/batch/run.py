@@ -19,8 +19,8 @@ from ...edit.options import CutOptions, LinkOptions, RankOptions
 from ...media.folders.companions import companions, find_episodes, passed_over
 from ...media.folders.names import SUBTITLE_SUFFIXES, is_video
 from ..checking import check_captions, check_cut, check_link, checked_ranking
-from ..draft import _versions as versions_of
 from ..rank import Ranker
+from ..versions import versions_of
 from .drafts import BEST, SeasonDrafts, plan_episodes
 from .ledger import Ledger
 from .reports import write_best, write_summaries

@@ -18,8 +18,8 @@ from ...edit.options import LinkOptions
 from ...edit.options.durations import Duration
 from ...edit.revision.changes import Change, parsed
 from ...edit.revision.notes import Note
-from ..draft import distinct, version_paths
 from ..rank import Paths, as_paths
+from ..versions import distinct_durations, version_paths
 from .session import Session, Snapshot
 
 __all__ = ["Session", "revise", "revise_versions"]
@@ -75,7 +75,7 @@ def revise_versions(
     finish, link = finish or FinishOptions(), link or LinkOptions()
     if finish.music and not keep_music:
         raise InputError("Give only one of --music and --no-music.")
-    typed = {Duration.of(length): length for length in distinct(durations)}
+    typed = {Duration.of(length): length for length in distinct_durations(durations)}
     slots: list[Duration | None] = [*typed] or [None]
     files = dict(zip(slots, version_paths(as_paths(outputs), slots), strict=True))
     targets = [target for some in files.values() for target in some]
