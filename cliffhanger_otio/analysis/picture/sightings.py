@@ -68,7 +68,7 @@ def look_at(source: Source, parts: Sequence[ShotPart]) -> list[Sightings]:
         pictures = read_stills(source, frames, _size(source))
         with task(f"Framing {source.path.name}", len(missing)) as advance:
             for block in missing:
-                found[block] = _seen(block, list(islice(pictures, 2 * len(block))))
+                found[block] = _look_at_block(block, list(islice(pictures, 2 * len(block))))
                 cache.check_unchanged(source.path, identity)
                 cache.store("faces", keys[block], found[block])
                 advance(1)
@@ -108,7 +108,7 @@ def _samples(source: Source, part: ShotPart) -> tuple[range, list[_Block]]:
 _finder = once(FaceFinder)
 
 
-def _seen(block: _Block, pictures: Sequence[Image.Image]) -> cache.Arrays:
+def _look_at_block(block: _Block, pictures: Sequence[Image.Image]) -> cache.Arrays:
     finder, faces, rows = _finder(), [], []
     for (frame, _), now, later in zip(block, pictures[::2], pictures[1::2], strict=True):
         found, size = finder.faces(now), np.array(now.size)

@@ -46,11 +46,11 @@ def ask(server: Server, whole: Excerpt, episode: Path) -> Reading:
         message = "%s: sending %d lines of dialogue to %s, for %s to read."
         log.info(message, episode.name, len(unread), server.url, server.model)
         with connect(server) as chat, task(f"Reading {episode.name}", len(unread)) as advance:
-            session = _Session(chat, whole, parts, f"{episode.name}: {server.model}")
+            reader = _PartReader(chat, whole, parts, f"{episode.name}: {server.model}")
             waiting = [Excerpt(whole.cues, unread)]
             while waiting:
                 excerpt = waiting.pop()
-                if part := session.read(excerpt):
+                if part := reader.read(excerpt):
                     parts.append(part)
                     _store_parts(key, parts)
                     advance(len(part.lines))
@@ -64,7 +64,7 @@ def ask(server: Server, whole: Excerpt, episode: Path) -> Reading:
     return Reading(tuple(reply.answer for reply in replies))
 
 
-class _Session:
+class _PartReader:
     def __init__(self, chat: "Chat", whole: Excerpt, parts: list[_Part], subject: str) -> None:
         self._chat, self._whole, self._parts, self._subject = chat, whole, parts, subject
         self._too_many_characters = np.inf

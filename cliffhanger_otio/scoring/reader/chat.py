@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import openai
 
 from ...core.errors import ReaderError
-from .server import KEY_VARIABLE, TIMEOUT_VARIABLE, Server, key, timeout_s
+from .server import KEY_VARIABLE, TIMEOUT_VARIABLE, Server, api_key, timeout_s
 
 _RETRIES = 4
 _CONNECT_TIMEOUT_S = 10
@@ -43,8 +43,8 @@ class _Connection(openai.DefaultHttpxClient):
         """The client adds credentials from OPENAI_ variables, which are not for this server."""
         for name in set(request.headers) - _SENT_HEADERS:
             del request.headers[name]
-        if key():
-            request.headers["authorization"] = f"Bearer {key()}"
+        if api_key():
+            request.headers["authorization"] = f"Bearer {api_key()}"
         try:
             return super().send(request, **options)
         except Exception as error:
@@ -136,7 +136,7 @@ class Chat:
 @contextmanager
 def connect(server: Server) -> Iterator[Chat]:
     """Nothing goes anywhere else: no redirect is followed, and no proxy serves this machine."""
-    key()
+    api_key()
     with openai.OpenAI(
         base_url=server.url,
         api_key="set for each request",
@@ -156,4 +156,4 @@ def _quoted(body: object) -> str:
 
 def _without_key(text: str) -> str:
     """Some servers repeat what they were sent. A short key is a dummy, and may be any word."""
-    return text.replace(key(), "[key]") if len(key()) >= _SHORTEST_SECRET else text
+    return text.replace(api_key(), "[key]") if len(api_key()) >= _SHORTEST_SECRET else text

@@ -43,7 +43,7 @@ class Server:
             return host == "localhost"
 
 
-def key() -> str:
+def api_key() -> str:
     found = os.environ.get(KEY_VARIABLE, "").strip()
     if not (found.isascii() and found.isprintable()):
         raise InputError(f"{KEY_VARIABLE} holds characters that no key has. Copy the key again.")
