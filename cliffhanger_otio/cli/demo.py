@@ -25,4 +25,5 @@ def command(*, output: Path | None) -> None:
     outputs = [episode.with_name(f"trailer.{name}") for name in ("otio", "xml", "mp4", "html")]
     cut = draft(episode, outputs, cut=CutOptions(duration_s=15))
     results().print()
+    draft_command.show(cut)
     draft_command.show_written(cut, outputs)

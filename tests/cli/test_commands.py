@@ -391,6 +391,7 @@ def test_demo(cli, tmp_path):
     assert result.code == 0, result.err
     assert sum(clip.duration().value for clip in clips_of(tmp_path / "demo-2/trailer.otio")) == 375
     assert "we are both dead" in result.out
+    assert "hook" in result.out and "button" in result.out
 
 
 def test_output_that_is_not_unicode_and_a_name_with_a_tilde(tmp_path):
