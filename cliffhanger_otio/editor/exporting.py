@@ -42,9 +42,9 @@ def export_to_download(session: Session, suffix: str) -> tuple[str, bytes]:
         return path.name, path.read_bytes()
 
 
-class _ThisThreadsWarnings(logging.Handler):
+class _ThisThreadsNotes(logging.Handler):
     def __init__(self) -> None:
-        super().__init__(logging.WARNING)
+        super().__init__(logging.INFO)
         self.heard: list[str] = []
         self._thread = threading.get_ident()
 
@@ -54,9 +54,9 @@ class _ThisThreadsWarnings(logging.Handler):
 
 
 @contextmanager
-def hearing_warnings() -> Iterator[list[str]]:
+def hearing_notes() -> Iterator[list[str]]:
     """Such as what a format left out, which the page must show since nobody reads the terminal."""
-    handler = _ThisThreadsWarnings()
+    handler = _ThisThreadsNotes()
     log.addHandler(handler)
     try:
         yield handler.heard

@@ -12,7 +12,7 @@ from ..edit.cut import Music, has_picture
 from ..media.source import Source
 from .changes import Offered, PageChange
 from .desk import Desk, OutdatedError
-from .exporting import export_beside, export_to_download, formats, hearing_warnings
+from .exporting import export_beside, export_to_download, formats, hearing_notes
 from .guard import Guard
 from .library import library_view, marks_view, offer_view, search_view
 from .media import Medium, media_of
@@ -114,7 +114,7 @@ def _cut_routes(desk: Desk) -> Blueprint:
     def export() -> Response:
         asked = _body(_ExportRequest)
         session = desk.copy(asked.version)
-        with hearing_warnings() as notes:
+        with hearing_notes() as notes:
             if asked.is_download:
                 name, content = export_to_download(session, asked.suffix)
             else:

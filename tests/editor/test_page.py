@@ -13,6 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from support.commands import COMMAND
 from support.editor_page import (
+    LINES,
     SAID,
     click,
     line,
@@ -23,7 +24,7 @@ from support.editor_page import (
     screens_of_the_cut,
     settle,
 )
-from support.synthetic import ffmpeg, numbers_in, read_number
+from support.synthetic import ffmpeg, numbers_in, read_number, write_srt
 
 from cliffhanger_otio import CutOptions, Session, Span, draft, open_editor, revise
 from cliffhanger_otio.core.timecode import Clock
@@ -311,6 +312,27 @@ def test_a_paper_cut_is_edited_without_a_player_and_text_stays_text(browser, job
         click(page, "Close")
         export(page, ".txt", "Save beside the cut")
     assert SAID[3] in (job / "<b>paper-edit-1.txt").read_text(encoding="utf-8")
+
+
+def test_the_export_dialog_is_legible_and_says_all_that_the_command_would(browser, job):
+    with command(job / "ep01.cut") as address, opened(browser, address) as page:
+        export(page, ".edl", "Save beside the cut")
+        expect(page.locator("#exported")).to_contain_text("holds no runners-up")
+        click(page, "Export…")
+        names = page.locator("#formats b")
+        expect(names.last).to_be_visible()
+        overflowing = "all => all.filter(b => b.scrollWidth > b.clientWidth).map(b => b.innerText)"
+        assert names.evaluate_all(overflowing) == []
+
+
+def test_lines_found_in_several_episodes_say_which_they_are_from(browser, job):
+    episodes = [job / "one.srt", job / "two.srt"]
+    write_srt(episodes[0], LINES[:5])
+    write_srt(episodes[1], LINES[5:])
+    with open_editor(episodes, browser=False) as editor, opened(browser, editor.address) as page:
+        page.locator("#query").fill("you")
+        for said, episode in zip((SAID[0], SAID[6]), episodes, strict=True):
+            expect(page.locator("#matches .line", has_text=said)).to_contain_text(episode.name)
 
 
 def test_the_page_counts_timecode_as_the_timelines_do(browser, editor):

@@ -43,10 +43,16 @@ function offerRow(selector, offer, ...children) {
 
 const addButton = (offer) => button(icon("add"), "Add to the cut", () => add(offer), { className: "add" });
 
-export function lineRow(line) {
+/** Nothing, where there is only one episode. */
+export function episodeName(item) {
+  return state.library.episodes.length > 1 && element("span", { dir: "auto" }, mediaOf(item).name);
+}
+
+export function lineRow(line, where = false) {
   const time = element("time", {}, timecode(line.start, mediaOf(line).clock).slice(0, 8));
   const warnings = line.warnings.length && tags(line);
-  const row = offerRow("li.line", line, time, element("div", {}, words(line.text), warnings));
+  const body = element("div", {}, words(line.text), warnings, where && element("p.facts", {}, where));
+  const row = offerRow("li.line", line, time, body);
   row.append(addButton(line));
   row.title = `${line.id} · score ${line.score.toFixed(2)}`;
   row.style.setProperty("--heat", line.heat);
@@ -55,13 +61,13 @@ export function lineRow(line) {
 
 /** Such as `L12kq  01:00:04:07  3:12`. */
 export function facts(clip, ...more) {
-  const { clock, name } = mediaOf(clip);
+  const { clock } = mediaOf(clip);
   return element(
     "p.facts",
     {},
     more,
     element("span.id", {}, clip.id),
-    state.library.episodes.length > 1 && element("span", { dir: "auto" }, name),
+    episodeName(clip),
     element("span.at", {}, timecode(clip.start, clock)),
     element("b", { title: "Seconds and frames" }, length(clip.end - clip.start, clock)),
   );

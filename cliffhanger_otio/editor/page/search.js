@@ -1,7 +1,7 @@
 // The episode's side: its tabs, and its search for words at once and for pictures on Enter.
 
 import { byId, element } from "./dom.js";
-import { card, lineRow } from "./offers.js";
+import { card, episodeName, lineRow } from "./offers.js";
 import { ask } from "./server.js";
 import { on, report, selectedClip, state } from "./store.js";
 import { counted } from "./timecode.js";
@@ -38,7 +38,8 @@ function showPane() {
     moments: counted(moments.length, "moment"),
     results: `In ${counted(found.length, "line")}${found.length > MOST_MATCHES ? `, ${MOST_MATCHES} shown` : ""}`,
   }[shown];
-  byId("matches").replaceChildren(...found.slice(0, MOST_MATCHES).map(lineRow));
+  const row = (line) => lineRow(line, episodeName(line));
+  byId("matches").replaceChildren(...found.slice(0, MOST_MATCHES).map(row));
   byId("hits").replaceChildren();
   const by = state.cut.size ? "picture and meaning" : "meaning";
   Object.assign(deeper, { textContent: `Search by ${by} (Enter)`, disabled: false, hidden: false });
