@@ -3,7 +3,6 @@
 Every figure comes from the public calls, on subtitle files written from the test episodes.
 """
 
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,6 +13,7 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 from corpus import SOAP_LEARNT_ROWS, TEST_SETS, TEST_SOAP, Record, measured, read
+from ranked import holds_pick, print_row, recall, write_subtitles
 
 from cliffhanger_otio import RankOptions, evaluate, learn, rank
 from cliffhanger_otio.scoring.model import load_model
@@ -22,9 +22,6 @@ from cliffhanger_otio.scoring.story.lines import line_sizes
 from cliffhanger_otio.scoring.streams.position import POSITION
 from cliffhanger_otio.scoring.streams.usual_position import USUAL_POSITION
 from cliffhanger_otio.scoring.units import TRACEABLE_WORDS
-
-sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-from ranked import holds_pick, print_row, recall, write_subtitles
 
 TOP = 12
 RECALL, HOLDS = "recall@10%", "a pick in the top twelve"
