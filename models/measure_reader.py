@@ -51,7 +51,8 @@ def draw(folder):
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--set", "part", type=click.Choice(["unseen", "wide", "dev"]), default="unseen")
-def main(folder, work, part):
+@click.option("--model", type=click.Path(exists=True), help="In place of the built-in one.")
+def main(folder, work, part, model):
     (briefs := work / "briefs").mkdir(parents=True, exist_ok=True)
     figures = defaultdict(lambda: defaultdict(list))
     for number, (kind, record) in enumerate(draw(folder)[part]):
@@ -65,7 +66,7 @@ def main(folder, work, part):
             ("Reading", {"reading": reply}),
             ("Built in", {"use_reading": False}),
         ):
-            ranking = rank(episode, ranking=RankOptions(top=12, **options))
+            ranking = rank(episode, ranking=RankOptions(model=model, top=12, **options))
             figures[f"{label}, recall@10%"][kind].append(recall(record, ranking))
             figures[f"{label}, a pick in the top twelve"][kind].append(holds_pick(record, ranking))
     for label, kinds in sorted(figures.items()):
