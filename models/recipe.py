@@ -14,11 +14,12 @@ from torch.nn import functional
 
 from cliffhanger_otio.core.cache import Arrays
 from cliffhanger_otio.core.cues import Cue
+from cliffhanger_otio.core.sentences import rebuild_sentences
 from cliffhanger_otio.encoders.minilm import embed, tokens
 from cliffhanger_otio.scoring.fusion import WORDLESS, WORDLESS_PRIOR
 from cliffhanger_otio.scoring.model import Model
 from cliffhanger_otio.scoring.scorer import Scorer
-from cliffhanger_otio.scoring.story.lines import line_sizes, story_lines, wording
+from cliffhanger_otio.scoring.story.lines import line_sizes, wording
 from cliffhanger_otio.scoring.story.measures import measures
 from cliffhanger_otio.scoring.story.network import StoryNetwork, story_arrays
 from cliffhanger_otio.scoring.streams.position import POSITION_WAVES, position_waves
@@ -88,7 +89,7 @@ def read_blocks(folder: Path, name: str, every: int = 1) -> Iterator[Block]:
 
 def _blocks(record: Record, picks: np.ndarray, kind: int, seed: int) -> Iterator[Block]:
     order = np.argsort([start_s for start_s, *_ in record["cues"]], kind="stable")
-    lines = story_lines([Cue(*record["cues"][index]) for index in order])
+    lines = rebuild_sentences([Cue(*record["cues"][index]) for index in order])
     lengths = np.diff(lines.piece_times_s)[:, 0].clip(0.01)
     taken = np.bincount(lines.sentence_of_piece, lengths * picks[order][lines.cue_of_piece])
     shares = taken / np.bincount(lines.sentence_of_piece, lengths)

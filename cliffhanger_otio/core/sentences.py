@@ -15,6 +15,7 @@ EXCHANGE_PAUSE_S = 1.5
 MAX_EXCHANGE_SENTENCES = 8
 
 _STOP = re.compile(r'(?<![.?!…؟।])[.?!…؟।]++["”’»)\]]*+(?=\s|$)|[。？！]+[」』”]*')
+_FULL_STOP = re.compile(r'(?<!\.)[.।]["”’»)\]]*(?=\s|$)|。')
 _ABBREVIATION = re.compile(
     r"\b(?:Mr|Mrs|Ms|Dr|St|Prof|Sr|Sra|Jr|Mme|Lt|Sgt|vs|[A-Z]\.[A-Z])$", re.IGNORECASE
 )
@@ -73,10 +74,11 @@ class Sentences:
         return np.maximum.reduceat(scores[self.sentence_of_piece], first_pieces)
 
 
-def rebuild_sentences(cues: Sequence[Cue]) -> Sentences:
+def rebuild_sentences(cues: Sequence[Cue], *, any_stop: bool = False) -> Sentences:
     """Join cues that share a sentence and part those that hold several. Needs a cue or more."""
     # Without punctuation, as from a speech recogniser, the cues are the best guide there is.
-    stopped = sum(bool(_STOP.search(cue.text)) for cue in cues)
+    # So they are where only questions and shouts are marked, as is usual in Korean.
+    stopped = sum(bool((_STOP if any_stop else _FULL_STOP).search(cue.text)) for cue in cues)
     punctuated = stopped > _PUNCTUATED_SHARE * len(cues)
     texts: list[str] = []
     pieces: list[tuple[int, int]] = []

@@ -8,10 +8,11 @@ from support import made_up
 
 from cliffhanger_otio.api.demo import _SCRIPT as DEMO_SCRIPT
 from cliffhanger_otio.core.cues import Cue
+from cliffhanger_otio.core.sentences import rebuild_sentences
 from cliffhanger_otio.scoring.model import load_model, save_model
 from cliffhanger_otio.scoring.scores import run_streams, score
 from cliffhanger_otio.scoring.story import subjects
-from cliffhanger_otio.scoring.story.lines import line_sizes, story_lines
+from cliffhanger_otio.scoring.story.lines import line_sizes
 from cliffhanger_otio.scoring.stream import Material
 from cliffhanger_otio.scoring.streams.story import STORY
 from cliffhanger_otio.scoring.streams.usual_position import habit
@@ -28,10 +29,10 @@ def subtitles(lines, frames=None):
 
 
 def test_cues_are_joined_only_where_full_stops_are_written():
-    assert story_lines(made_up.cues(lines=KOREAN)).texts == list(KOREAN)
+    assert rebuild_sentences(made_up.cues(lines=KOREAN)).texts == list(KOREAN)
     written = made_up.cues(lines=("Who? I know what", "you did."))
-    assert story_lines(written).texts == ["Who?", "I know what you did."]
-    bare = story_lines(made_up.cues(lines=("Who? I know", "you do")))
+    assert rebuild_sentences(written).texts == ["Who?", "I know what you did."]
+    bare = rebuild_sentences(made_up.cues(lines=("Who? I know", "you do")))
     assert (bare.texts, bare.cue_of_piece.tolist()) == (["Who?", "I know", "you do"], [0, 0, 1])
 
 

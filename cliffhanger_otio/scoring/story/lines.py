@@ -1,4 +1,4 @@
-"""The lines that the story model reads: their bounds, their sizes and their wording."""
+"""The lines that the story model reads: their sizes and their wording."""
 
 import re
 from collections.abc import Sequence
@@ -6,8 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.cues import Cue
-from ...core.sentences import Sentences, rebuild_sentences
 from ...core.spans import Floats, Ints, Mask
 from ...core.words import count_words
 from ...encoders.minilm import WIDTH
@@ -17,23 +15,7 @@ HANGUL, KANA = re.compile("[\uac00-\ud7af]"), re.compile("[\u3040-\u30ff]")
 WORDING = 2 * WIDTH
 """Layers 4 and 8 of the encoder."""
 
-_FULL_STOP = re.compile(r'(?<!\.)[.।]["”’»)\]]*(?=\s|$)|。')
-_STOPPED_SHARE = 0.1
 _LEAST_SPREAD = 0.0025
-
-
-def story_lines(cues: Sequence[Cue]) -> Sentences:
-    """Where only questions and shouts are marked, as is usual in Korean, no cues are joined."""
-    if sum(bool(_FULL_STOP.search(cue.text)) for cue in cues) > _STOPPED_SHARE * len(cues):
-        return rebuild_sentences(cues)
-    parts = [rebuild_sentences([cue]) for cue in cues]
-    texts = [text for part in parts for text in part.texts]
-    return Sentences(
-        texts=texts,
-        sentence_of_piece=np.arange(len(texts)),
-        cue_of_piece=np.repeat(np.arange(len(cues)), [len(part.texts) for part in parts]),
-        piece_times_s=np.concatenate([part.times_s for part in parts]),
-    )
 
 
 def line_sizes(texts: Sequence[str]) -> Ints:

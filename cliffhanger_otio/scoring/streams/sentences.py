@@ -16,7 +16,8 @@ _NEAR, _FAR = 9, 45
 
 
 def sentences_of(material: Material) -> Sentences:
-    return rebuild_sentences(material.episode.cues)
+    """As format 1's models had them."""
+    return rebuild_sentences(material.episode.cues, any_stop=True)
 
 
 def _units(material: Material) -> Units:

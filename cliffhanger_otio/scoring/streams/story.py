@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ...core.sentences import EXCHANGE_PAUSE_S, Sentences
+from ...core.sentences import EXCHANGE_PAUSE_S, Sentences, rebuild_sentences
 from ...encoders.minilm import ENCODER, embed, tokens
-from ..story.lines import WORDING, line_sizes, story_lines, wording
+from ..story.lines import WORDING, line_sizes, wording
 from ..story.measures import measures
 from ..stream import Material, Stream, dialogue
 from ..units import TRACEABLE_WORDS, Units, sentence_spans
 
 
 def lines_of(material: Material) -> Sentences:
-    return story_lines(material.episode.cues)
+    return rebuild_sentences(material.episode.cues)
 
 
 def _units(material: Material) -> Units:
