@@ -24,6 +24,9 @@ _ENTRY_NAME = re.compile(r"[\w-]+-[0-9a-f]{32}" + re.escape(_SUFFIX))
 _SAMPLES, _SAMPLE_BYTES = 64, 4096
 _HASHED_EVERY_TIME_BYTES = 4 * 10**6
 _HASHED_AT_ALL_BYTES = 4 * 10**9  # The system still holds this much for the decoding that follows.
+_ROOM_AFTER_TRIMMING = 0.01
+_room_bytes: dict[tuple[Path, int], int] = {}
+"""What this process may still store before it trims again, by folder and limit."""
 
 
 def folder() -> Path:
@@ -96,13 +99,16 @@ def fetch(kind: str, key: str) -> Arrays | None:
 
 def store(kind: str, key: str, arrays: Arrays) -> None:
     """Keep a result if the disk allows. The caller has it in hand either way."""
+    path = _entry(kind, key)
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with atomic(_entry(kind, key)) as scratch, open(scratch, "wb", opener=_private) as file:
+        with atomic(path) as scratch, open(scratch, "wb", opener=_private) as file:
             np.savez(file, allow_pickle=False, _names=np.array(list(arrays), dtype=str), **arrays)
+        stored_bytes = path.stat().st_size
     except (OSError, OutputError):
         log.warning("%s: the cache cannot be written, so this work will be repeated.", folder())
-    _trim()
+        stored_bytes = None
+    _keep_to_limit(stored_bytes)
 
 
 def entries() -> dict[Path, os.stat_result]:
@@ -122,10 +128,21 @@ def clear() -> None:
             path.unlink(missing_ok=True)
 
 
-def _trim() -> None:
+def _keep_to_limit(stored_bytes: int | None) -> None:
+    """Trims a little below the limit, so that most stores need not list the whole cache."""
+    limit = limit_bytes()
+    place = folder(), limit
+    if stored_bytes is not None and stored_bytes <= _room_bytes.get(place, 0):
+        _room_bytes[place] -= stored_bytes
+    else:
+        _room_bytes[place] = int(limit * _ROOM_AFTER_TRIMMING)
+        _trim_to(limit - _room_bytes[place])
+
+
+def _trim_to(size_bytes: int) -> None:
     remove_abandoned(folder())
     stored = entries()
-    excess = sum(status.st_size for status in stored.values()) - limit_bytes()
+    excess = sum(status.st_size for status in stored.values()) - size_bytes
     for path, status in stored.items():
         if excess > 0:
             with suppress(OSError):

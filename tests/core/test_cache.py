@@ -131,6 +131,18 @@ def test_the_cache_keeps_to_its_limit_and_clears_only_its_own(cli, empty_cache, 
     assert [path.name for path in empty_cache.iterdir()] == ["mine.npz"]
 
 
+def test_many_small_entries_keep_to_the_limit_with_few_listings(empty_cache, monkeypatch):
+    monkeypatch.setenv("CLIFFHANGER_CACHE_GB", "0.001")
+    cache.store("test", "large", {"values": np.zeros(900_000, np.uint8)})
+    entries, listings = cache.entries, []
+    monkeypatch.setattr(cache, "entries", lambda: listings.append(1) or entries())
+    for number in range(300):
+        cache.store("test", str(number), {"values": np.zeros(1)})
+        assert sum(path.stat().st_size for path in empty_cache.iterdir()) <= 10**6
+    assert cache.fetch("test", "large") is None
+    assert len(listings) < 30
+
+
 def test_files_that_only_look_like_ours_are_never_deleted(cli, empty_cache, monkeypatch):
     monkeypatch.setenv("CLIFFHANGER_CACHE_GB", "0")
     empty_cache.mkdir()
