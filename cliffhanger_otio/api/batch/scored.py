@@ -1,6 +1,7 @@
 """A season's episodes, analysed and scored by workers a little ahead of their use."""
 
 import logging
+import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from ...edit.options import RankOptions
 from ...scoring.fusion import Frames
 from ..rank import Ranker
 from .workers import Workers
+
+_POLL_S = 0.01
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,22 @@ class ScoredEpisodes:
 
     def _result(self, path: Path) -> Scored | str:
         try:
-            result, messages = self._running.pop(path).result()
+            result, messages = _outcome(self._running.pop(path))
         except Exception:  # A worker died, perhaps over another file. Try this one again.
             try:
-                result, messages = self._submit(path).result()
+                result, messages = _outcome(self._submit(path))
             except Exception as error:
                 return f"{path}: its worker failed ({error!r}). Try it alone."
         for level, message in messages:
             log.log(level, "%s", message)
         return cast(Scored | str, result)
+
+
+def _outcome(future: Any) -> Any:
+    """Polls, as a blocking wait sleeps through a signal that came just before it or to a thread."""
+    while not future.done():
+        time.sleep(_POLL_S)
+    return future.result()
 
 
 def _score(
