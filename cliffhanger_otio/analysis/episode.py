@@ -1,5 +1,6 @@
 """Everything that analysis knows about one episode, as plain values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -72,8 +73,13 @@ class Footage:
     """Frames by 8 bytes: the perceptual hash."""
     key_frames: Ints
     """Ascending. At least one lies in each shot, and more in a long shot that changes."""
-    embeddings: NDArray[np.float16]
-    """Key frames by 768: SigLIP 2 vectors of unit length."""
+    looks: NDArray[np.float16]
+    """For each key frame, its colours and their layout, as a vector of unit length."""
+    plainness: Floats
+    faces: Floats
+    """For each key frame, in 0..1: how much is flat colour, and the height of its largest face."""
+    embed: Callable[[Ints], NDArray[np.float16]]
+    """From some key frames' rows to their SigLIP 2 vectors. Slow, the first time for each."""
     damaged: Ints
     """Rows of start and end frames that did not decode cleanly."""
     sound: Sound | None
@@ -81,6 +87,11 @@ class Footage:
     @property
     def frames(self) -> int:
         return len(self.brightness)
+
+    @cached_property
+    def embeddings(self) -> NDArray[np.float16]:
+        """Of every key frame. A draft with the built-in model does without them."""
+        return self.embed(np.arange(len(self.key_frames)))
 
     @cached_property
     def shot_spans(self) -> list[Span]:
@@ -93,7 +104,7 @@ class Footage:
 
     @cached_property
     def key_of_frame(self) -> Ints:
-        """For each frame, the row of `embeddings` that stands for it: the nearest in its shot."""
+        """For each frame, the row of the key frame that stands for it: the nearest in its shot."""
         earlier, later = self.key_frames[:-1], self.key_frames[1:]
         handovers = np.where(
             self.shot_of_frame[earlier] == self.shot_of_frame[later],

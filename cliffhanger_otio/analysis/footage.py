@@ -10,16 +10,19 @@ from ..core import cache
 from ..core.progress import task
 from ..encoders.hub import Encoder
 from ..encoders.siglip import ENCODER
-from ..media.decode import Picture, decode
+from ..encoders.workers import network_workers
+from ..media.decode import decode
+from ..media.skimming import Picture
 from ..media.sound_decoder import Losses
 from ..media.source import Source
 from .episode import Footage, Sound
 from .picture.fingerprints import store_fingerprints
+from .picture.key_pictures import Embedder
 from .sound.dialogue_tracks import with_dialogue
 from .sound.meter import SoundMeter, measure_sound
 from .sound.notices import report_sound
 
-_PICTURE_VERSION, _SOUND_VERSION = 3, 3
+_PICTURE_VERSION, _SOUND_VERSION = 4, 3
 
 
 def load_footage(
@@ -31,7 +34,7 @@ def load_footage(
     """
     identity = cache.file_identity(source.path)
     source = with_dialogue(source)
-    picture_key = cache.digest(_PICTURE_VERSION, ENCODER.identity, identity)
+    picture_key = cache.digest(_PICTURE_VERSION, identity)
     seen, heard = cache.fetch("picture", picture_key), None
     if seen is None:
         for encoder in (ENCODER, *needed_later):
@@ -39,8 +42,9 @@ def load_footage(
         seen, heard = _one_pass(source, device, identity)
         cache.store("picture", picture_key, seen)
     source = replace(source, frames=len(seen["brightness"]))
-    pictures = {field.name: seen[field.name] for field in fields(Footage) if field.name != "sound"}
-    footage = Footage(**pictures, sound=load_sound(source, identity, heard))
+    pictures = {field.name: seen[field.name] for field in fields(Footage) if field.name in seen}
+    embed = Embedder(seen, picture_key, device)
+    footage = Footage(**pictures, embed=embed, sound=load_sound(source, identity, heard))
     return source, footage, cache.digest(picture_key, _sound_key(source, identity))
 
 
@@ -78,9 +82,9 @@ def _one_pass(
     losses: Losses = []
     with ExitStack() as stack:
         with task("Loading the encoders"):
-            from .picture.meter import measuring_pictures
+            from .picture.meter import PictureMeter
 
-            pictures = stack.enter_context(measuring_pictures(source, device))
+            pictures = PictureMeter(source, device, stack.enter_context(network_workers()))
             meter = SoundMeter() if source.dialogue_tracks else None
         expected = source.frames if source.states_length else None
         with task(f"Analysing {source.path.name}", expected) as advance:

@@ -13,7 +13,7 @@ ENCODER = Encoder(
     files=("config.json", "tokenizer.json", "model.safetensors"),
     megabytes=1535,
 )
-SIDE = 224
+SIDE, WIDTH = 224, 768
 LOGIT_SCALE = 112.7
 """What the encoder was trained to multiply a similarity by."""
 

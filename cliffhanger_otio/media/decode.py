@@ -1,32 +1,19 @@
 """The one pass through a file, which feeds all analysis."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import av
 import numpy as np
 
 from ..core.spans import Floats
 from .container import open_media, packets, picture_stream
-from .picture_decoder import HeldPicture, PictureDecoder
-from .scaling import Rgb, Scaler
+from .skimming import Picture, Skimmer
 from .sound_decoder import Losses, SoundDecoder, dialogue_decoders
 from .source import Source
 
-THUMB_WIDTH, THUMB_HEIGHT = 48, 27
 SAMPLE_RATE = 16000
 
 _SOUND_CHUNK = 10 * SAMPLE_RATE
-
-
-@dataclass(frozen=True)
-class Picture:
-    """One frame. They arrive in order, and none is missing."""
-
-    number: int
-    thumb: Rgb
-    full: av.VideoFrame
-    damaged: bool
 
 
 def decode(
@@ -43,17 +30,16 @@ def decode(
         channels=1,
     )
     with open_media(source.path) as container:
-        pictures = PictureDecoder(picture_stream(container, source), source, rough=True)
-        shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
+        pictures = Skimmer(picture_stream(container, source), source)
         for packet in packets(container, [*tracks, *[source.stream_index] * picture]):
             track = tracks.get(packet.stream_index)
             if track is None:
-                yield from _frames(pictures.feed(packet), shrink)
+                yield from pictures.feed(packet)
             else:
                 track.feed(packet)
                 while track.available >= 2 * _SOUND_CHUNK:  # By now the others have caught up.
                     yield _mix(tracks, _SOUND_CHUNK)
-        yield from _frames(pictures.finish(), shrink)
+        yield from pictures.finish()
         if left := max((track.available for track in tracks.values()), default=0):
             yield _mix(tracks, left)
     if losses is not None:
@@ -63,13 +49,6 @@ def decode(
 def decode_sound(source: Source, *, losses: Losses | None = None) -> Iterator[Floats]:
     items = decode(source, picture=False, losses=losses)
     return (item for item in items if not isinstance(item, Picture))
-
-
-def _frames(pictures: Iterator[HeldPicture], shrink: Scaler) -> Iterator[Picture]:
-    for held in pictures:
-        thumb = shrink(held.picture)
-        for number in range(*held.span):
-            yield Picture(number, thumb, held.picture, held.damaged)
 
 
 def _mix(tracks: dict[int, SoundDecoder], count: int) -> Floats:

@@ -11,7 +11,7 @@ from .container import MAX_HOURS, MAX_PIXELS, as_fraction
 from .length import has_picture_times
 from .source import Source
 
-_LARGE_HEIGHT = 720
+LARGE_HEIGHT = 720
 _WILD_JUMP_S = 10
 _WILD_PICTURES_TOLERATED = 60
 
@@ -38,7 +38,7 @@ class PictureDecoder:
         self._context.thread_type = "AUTO"
         self._context.options = {"max_pixels": str(MAX_PIXELS)}
         if rough:
-            is_large = source.height >= _LARGE_HEIGHT
+            is_large = source.height >= LARGE_HEIGHT
             self._context.options["skip_loop_filter"] = "all" if is_large else "noref"
         tick = as_fraction(stream.time_base) or 1 / source.rate
         self._frames_per_tick = float(tick * source.rate)
@@ -65,14 +65,14 @@ class PictureDecoder:
         if self._last is not None:
             yield self._last
 
-    def _frame_at(self, tick: int | None) -> int:
+    def frame_at(self, tick: int | None) -> int:
         if tick is None or not self._is_timed:
             return self._last.span.start + 1 if self._last else 0
         return int((tick - self._first_tick) * self._frames_per_tick + 0.5001)
 
     def _note_damage(self, tick: int | None) -> None:
         self._in_damage = True
-        frame = self._frame_at(tick)
+        frame = self.frame_at(tick)
         if not self._is_wild(frame):
             self._damaged_through = max(self._damaged_through, frame)
 
@@ -83,7 +83,7 @@ class PictureDecoder:
         return jump_s < -1 or (jump_s > _WILD_JUMP_S and frame > self._source.frames)
 
     def _place(self, picture: av.VideoFrame) -> Iterator[HeldPicture]:
-        start = self._frame_at(picture.best_effort_timestamp)
+        start = self.frame_at(picture.best_effort_timestamp)
         if self._is_wild(start):
             self._skip_wild_picture()
             return

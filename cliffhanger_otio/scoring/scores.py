@@ -1,17 +1,18 @@
 """What a model makes of an episode."""
 
-from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from ..analysis.episode import Episode
 from ..core.cache import Arrays, cached, digest
 from ..core.errors import ModelError
-from ..core.spans import Floats
+from ..core.spans import Floats, Mask
 from ..core.weights_file import checksum
 from .fusion import Frames, fuse
 from .model import Model
 from .scorer import Scorer
-from .stream import Material, Stream
+from .shortlist import shortlisted_keys
+from .stream import Material, Stream, shortlist
 from .streams import STREAMS
 from .units import span_means
 
@@ -30,20 +31,26 @@ class Scores:
     """The fused score of each of the episode's cues."""
     threshold: float
     """The fused score from which the model calls a frame a pick."""
+    shortlist: Mask | None = None
+    """The key frames that were embedded for these scores, if not all."""
 
 
 def score(episode: Episode, model: Model, *, device: str = "auto") -> Scores:
     return fuse_streams(episode, model, run_streams(model, Material(episode, model.genres, device)))
 
 
-def run_streams(model: Model, material: Material, *, done: Container[str] = ()) -> Frames:
+def run_streams(model: Model, material: Material, *, done: Frames | None = None) -> Frames:
     """The raw scores of each stream that can read `material`, but for those already `done`."""
-    known = STREAMS[model.recipe]
-    return {
-        name: _run(known[name], scorer, material, model.recipe)
-        for name, scorer in model.with_untrained().streams.items()
-        if name not in done and known[name].can_read(material)
-    }
+    known, scorers, done = STREAMS[model.recipe], model.with_untrained().streams, done or {}
+    names = [name for name in scorers if name not in done and known[name].can_read(material)]
+    found: dict[str, Floats] = {}
+    # Those that take a shortlist go last, since the others make it.
+    for name in sorted(names, key=lambda name: shortlist in known[name].may_use):
+        if shortlist in known[name].may_use:
+            keys = shortlisted_keys(material.episode, model, {**done, **found})
+            material = replace(material, shortlist=keys)
+        found[name] = _run(known[name], scorers[name], material, model.recipe)
+    return {name: found[name] for name in names}
 
 
 def fuse_streams(episode: Episode, model: Model, streams: Frames) -> Scores:
@@ -55,7 +62,10 @@ def fuse_streams(episode: Episode, model: Model, streams: Frames) -> Scores:
         )
     fused, chances = fuse(model, streams)
     cues = span_means(fused, episode.cue_spans).clip(0, 1)
-    return Scores(fused=fused, streams=chances, cues=cues, threshold=model.threshold)
+    keys = shortlisted_keys(episode, model, streams)
+    return Scores(
+        fused=fused, streams=chances, cues=cues, threshold=model.threshold, shortlist=keys
+    )
 
 
 def _run(stream: Stream, scorer: Scorer, material: Material, recipe: str) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from ..analysis.episode import Episode, Footage
 from ..analysis.genre import GenreModel
 from ..core.cache import digest
+from ..core.spans import Mask
 from ..core.weights_file import checksum
 from ..encoders.hub import Encoder
 from .reader.reading import Reading
@@ -26,6 +27,8 @@ class Material:
     genres: GenreModel | None = None
     device: str = "auto"
     reading: Reading | None = None
+    shortlist: Mask | None = None
+    """The only key frames that need be embedded, if not all."""
     _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -55,6 +58,10 @@ def picture(material: Material) -> str | None:
 
 def sound(material: Material) -> str | None:
     return _content(material.episode.footage and material.footage.sound)
+
+
+def shortlist(material: Material) -> str | None:
+    return None if material.shortlist is None else checksum({}, {"keys": material.shortlist})
 
 
 def genre_model(material: Material) -> str | None:

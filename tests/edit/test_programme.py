@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
+from support.made_up import pictured
 from support.synthetic import ffmpeg, numbered_pictures, write_srt, write_video
 
 from cliffhanger_otio import AnalysisOptions, RankOptions, draft
@@ -51,7 +52,7 @@ def delivered(shots, *, cues=None, silent=(), talk=()):
         motion=each_frame(lambda _, kind, r: r.random(SHOT) * (kind in ("shot", "clock"))),
         hashes=each_frame(lambda _, __, random: random.integers(0, 256, (SHOT, 8), np.uint8)),
         key_frames=starts,
-        embeddings=np.array([looks.get(kind, looks["scene"]) for kind, _ in shots]),
+        **pictured(np.array([looks.get(kind, looks["scene"]) for kind, _ in shots])),
         damaged=np.zeros((0, 2), int),
         sound=Sound(
             loudness_db=each_frame(loudness),

@@ -75,7 +75,7 @@ def looking_like(description):
 )
 def test_a_close_up_does_not_depend_on_the_other_shots(in_clip, elsewhere, expected):
     looks = [looking_like(in_clip if shot == 1 else elsewhere) for shot in range(10)]
-    assert reasons(embeddings=np.array(looks)) == expected
+    assert reasons(**made_up.pictured(np.array(looks))) == expected
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.made_up import pictured
 from support.rankings import cut_of, ranked
 
 from cliffhanger_otio import RankOptions, Span
@@ -20,7 +21,7 @@ def filmed(cameras, lines=(), **made):
     ranking = ranked(seconds=frames / 25, cuts=range(0, frames, 50), lines=lines, **made)
     footage = ranking.episode.footage
     looks = footage.embeddings[[cameras.index(camera) for camera in cameras]]
-    episode = replace(ranking.episode, footage=replace(footage, embeddings=looks))
+    episode = replace(ranking.episode, footage=replace(footage, **pictured(looks)))
     return rank_segments(episode, ranking.scores, RankOptions(spoiler_percent=0))
 
 

@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from cliffhanger_otio import InputError
-from cliffhanger_otio.media.decode import Picture, decode
+from cliffhanger_otio.media.decode import decode
 from cliffhanger_otio.media.probe import probe
+from cliffhanger_otio.media.skimming import Picture
 
 
 @pytest.mark.parametrize(

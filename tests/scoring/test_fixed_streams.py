@@ -30,7 +30,7 @@ def alike(frames=1280):
     """Shots that differ in nothing."""
     episode = made_up.episode(frames)
     looks = np.tile(episode.footage.embeddings[0], (len(episode.footage.shots), 1))
-    return with_footage(episode, embeddings=looks, motion=np.zeros(frames, np.float32))
+    return with_footage(episode, **made_up.pictured(looks), motion=np.zeros(frames, np.float32))
 
 
 def test_lines_that_need_the_one_before_are_marked_down(tmp_path):
@@ -71,6 +71,8 @@ def test_the_trailer_prior_follows_the_study_on_what_a_shot_shows(subject, gains
     likeness = random.normal(0, 0.01, (len(shots), len(described)))
     likeness[::2, subject] += 0.05
     looks = (likeness @ np.linalg.pinv(described).T).astype(np.float16)
-    episode = with_footage(alike(400 * 40), shots=shots, key_frames=shots, embeddings=looks)
+    episode = with_footage(
+        alike(400 * 40), shots=shots, key_frames=shots, **made_up.pictured(looks)
+    )
     by_shot = score(episode, BY_PICTURE).fused[shots]
     assert (by_shot[::2].mean() > by_shot[1::2].mean()) == gains

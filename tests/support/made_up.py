@@ -22,6 +22,12 @@ def cues(count=None, lines=LINES):
     return tuple(Cue(4 * n, 4 * n + 2.4, lines[n % len(lines)]) for n in range(count))
 
 
+def pictured(vectors, *, faces=0.0):
+    """The fields of `Footage` for key frames whose looks and embeddings are both `vectors`."""
+    plainness, faces = (np.full(len(vectors), share, np.float32) for share in (0, faces))
+    return {"looks": vectors, "plainness": plainness, "faces": faces, "embed": vectors.__getitem__}
+
+
 def episode(frames, *, spoken=(), seed=0, video=True, striking=None, loud=None):
     """Random shots. Those in `striking` share a look, and those in `loud` stand out in sound."""
     known = {"path": Path(f"ep{seed}.mp4"), "frames": frames, "cues": spoken}
@@ -50,7 +56,7 @@ def episode(frames, *, spoken=(), seed=0, video=True, striking=None, loud=None):
         motion=level() / 10,
         hashes=np.zeros((frames, 8), np.uint8),
         key_frames=shots,
-        embeddings=embeddings.astype(np.float16),
+        **pictured(embeddings.astype(np.float16)),
         damaged=np.zeros((0, 2), int),
         sound=sound,
     )

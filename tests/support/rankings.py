@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
+from support.made_up import pictured
 
 from cliffhanger_otio import CutOptions, RankOptions
 from cliffhanger_otio.analysis.episode import Episode, Footage
@@ -51,7 +52,7 @@ def ranked(
         motion=random.random(frames, np.float32),
         hashes=random.integers(0, 256, (frames, 8), np.uint8),
         key_frames=shots,
-        embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True),
+        **pictured(looks / np.linalg.norm(looks, axis=1, keepdims=True)),
         damaged=np.array(damaged, int).reshape(-1, 2),
         sound=None,
     )

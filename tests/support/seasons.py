@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from support.made_up import pictured
 from support.synthetic import write_srt, write_video
 
 from cliffhanger_otio.analysis.episode import Episode, Footage
@@ -117,7 +118,7 @@ class Made:
             motion=level,
             hashes=np.zeros((self.frames, 8), np.uint8),
             key_frames=starts,
-            embeddings=np.zeros((len(starts), 768), np.float16),
+            **pictured(np.zeros((len(starts), 768), np.float16)),
             damaged=np.zeros((0, 2), int),
             sound=None,
         )

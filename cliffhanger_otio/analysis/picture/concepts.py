@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from ...core.spans import Floats
+from ...core.spans import Floats, Mask
 from ...encoders.siglip import LOGIT_SCALE
+from ..episode import Footage
 
 VECTORS = Path(__file__).with_name("concepts.safetensors")
 
@@ -92,6 +93,14 @@ def answers(question: str, embeddings: NDArray[np.float16]) -> Floats:
 
 def chance_of(answer: str, question: str, embeddings: NDArray[np.float16]) -> Floats:
     return answers(question, embeddings)[:, list(QUESTIONS[question]).index(answer)]
+
+
+def chance_by_frame(answer: str, question: str, footage: Footage, shortlist: Mask | None) -> Floats:
+    """0 under a key frame that is off the `shortlist`."""
+    chances = np.zeros(len(footage.key_frames), np.float32)
+    keys = np.arange(len(chances)) if shortlist is None else np.flatnonzero(shortlist)
+    chances[keys] = chance_of(answer, question, footage.embed(keys))
+    return chances[footage.key_of_frame]
 
 
 @cache

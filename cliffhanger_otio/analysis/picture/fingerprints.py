@@ -11,12 +11,14 @@ from ...core.cache import cached, check_unchanged, digest, file_identity, store
 from ...core.progress import task
 from ...core.spans import Floats
 from ...core.timecode import to_frames
-from ...media.decode import THUMB_HEIGHT, THUMB_WIDTH, Picture, decode
+from ...media.decode import decode
+from ...media.skimming import Picture
 from ...media.source import Source
+from ...media.thumbs import THUMB_HEIGHT, THUMB_WIDTH
 
-_VERSION = 1
+_VERSION = 2
 _HASHED_SIDE, _KEPT_SIDE = 32, 8
-_LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
+LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ def store_fingerprints(identity: str, thumbs: NDArray[np.uint8]) -> NDArray[np.u
 
 
 def to_grey(rgb: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.asarray(rgb @ _LUMA + 0.5).astype(np.uint8)
+    return np.asarray(rgb @ LUMA + 0.5).astype(np.uint8)
 
 
 def as_thumbs(pixels: bytearray) -> NDArray[np.uint8]:

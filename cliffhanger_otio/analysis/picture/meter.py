@@ -3,36 +3,51 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
+from PIL import Image
 
 from ...core.cache import Arrays
 from ...core.spans import Floats, runs
 from ...core.timecode import Span
-from ...encoders.siglip import SIDE, load_picture_encoder
+from ...encoders.mediapipe import FaceFinder
+from ...encoders.siglip import SIDE
 from ...encoders.transnet import load_network
-from ...media.decode import Picture
+from ...media.picture_decoder import LARGE_HEIGHT
 from ...media.scaling import Rgb, Scaler
+from ...media.skimming import Picture
 from ...media.source import Source
 from .fingerprints import as_thumbs, to_grey
+from .key_pictures import compressed
 from .keyframes import KeyFrame, KeyFrameChooser, SampledFrame
+from .looks import look, plainness, spread
 from .shots import CONTEXT, find_cuts
 
 _BLOCK_FRAMES = 500
-_MOST_WAITING = 24
-_MOST_WORKERS = 8
+_SAMPLES_EACH_WAY = 3
+
+
+class _KeyPicture(NamedTuple):
+    jpeg: bytes
+    look: Floats
+    plainness: float
+    face: float
 
 
 class PictureMeter:
     """Takes frames in order. Apart from its results, it holds under a minute of them."""
 
     def __init__(self, source: Source, device: str, pool: ThreadPoolExecutor) -> None:
-        self._encode, self._network = load_picture_encoder(device), load_network(device)
+        self._network, self._faces = load_network(device), FaceFinder()
+        self._true_size = (
+            max(1, round(SIDE * source.display_size[0] / source.display_size[1])),
+            SIDE,
+        )
         self._pool = pool
-        self._scale = Scaler(source, (SIDE, SIDE))
+        samples = _SAMPLES_EACH_WAY if source.height >= LARGE_HEIGHT else None
+        self._scale = Scaler(source, (SIDE, SIDE), samples=samples)
         self._chooser = KeyFrameChooser(source.rate)
         self._recent: list[Rgb] = []
         self._grey = bytearray()
@@ -41,7 +56,7 @@ class PictureMeter:
         self._judging: deque[tuple[int, Future[list[int]]]] = deque()
         self._shots = [0]
         self._keys: list[tuple[int, int]] = []
-        self._embeddings: list[Future[Floats]] = []
+        self._pictures: list[_KeyPicture] = []
 
     @property
     def frames(self) -> int:
@@ -63,16 +78,21 @@ class PictureMeter:
             self._collect(leave=2)
 
     def finish(self) -> Arrays:
-        """The picture fields of `Footage`."""
+        """The picture fields of `Footage`, and what an `Embedder` needs."""
         self._judge(self.frames)
         self._collect(leave=0)
         self._keep(self._chooser.advance([self.frames], self.frames))
         frames, rows = zip(*self._keys, strict=True)
-        embeddings = np.array([vector.result() for vector in self._embeddings])
+        jpegs, looks, plain, faces = zip(*self._pictures, strict=True)
         return {
             "shots": np.array(self._shots),
             "key_frames": np.array(frames),
-            "embeddings": embeddings[list(rows)].astype(np.float16),
+            "looks": spread(np.array(looks))[list(rows)],
+            "plainness": np.array(plain, np.float32)[list(rows)],
+            "faces": np.array(faces, np.float32)[list(rows)],
+            "picture_of_key": np.array(rows),
+            "jpegs": np.frombuffer(b"".join(jpegs), np.uint8),
+            "jpeg_edges": np.cumsum([0, *map(len, jpegs)]),
             "damaged": np.array(runs(np.array(self._damaged)), np.int64).reshape(-1, 2),
             **_measures(self.thumbs),
         }
@@ -99,26 +119,12 @@ class PictureMeter:
 
     def _keep(self, keys: Iterator[KeyFrame]) -> None:
         for key in keys:
-            if key.picture is not None:
-                self._embeddings.append(self._pool.submit(self._encode, key.picture))
-            self._keys.append((key.frame, len(self._embeddings) - 1))
-            if len(self._embeddings) > _MOST_WAITING:
-                self._embeddings[-_MOST_WAITING].result()
-
-
-@contextmanager
-def measuring_pictures(source: Source, device: str) -> Iterator[PictureMeter]:
-    """Many workers, not one team of threads, which would spin while the decoder has a core."""
-    cores = torch.get_num_threads()
-    workers = min(cores, _MOST_WORKERS)
-    pool = ThreadPoolExecutor(
-        workers, initializer=torch.set_num_threads, initargs=(cores // workers,)
-    )
-    try:
-        yield PictureMeter(source, device, pool)
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)
+            if (picture := key.picture) is not None:
+                face = self._faces.largest_face(Image.fromarray(picture).resize(self._true_size))
+                self._pictures.append(
+                    _KeyPicture(compressed(picture), look(picture), plainness(picture), face)
+                )
+            self._keys.append((key.frame, len(self._pictures) - 1))
 
 
 def _measures(thumbs: NDArray[np.uint8]) -> Arrays:

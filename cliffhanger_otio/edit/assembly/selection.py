@@ -18,7 +18,7 @@ from ..usable.repeats import without_repeats
 from .steering import Steered, steer
 
 _CONSIDERED = 150
-_ALIKE, _IDENTICAL = 0.85, 0.96
+_ALIKE, _IDENTICAL = 0.74, 0.96
 _NEARBY_S = 20
 _PENALTY_FOR_LOOK, _PENALTY_FOR_PLACE, _PENALTY_FOR_REPEAT = 0.08, 0.08, 0.6
 
@@ -137,4 +137,4 @@ def _look(contender: Contender) -> np.ndarray:
     if footage is None:  # A paper cut.
         return np.zeros(1, np.float32)
     key = footage.key_of_frame[sum(contender.span) // 2]
-    return np.asarray(footage.embeddings[key], np.float32)
+    return np.asarray(footage.looks[key], np.float32)

@@ -16,7 +16,7 @@ _SHOTS_COMPARED = 5
 _LEAST_SHOT_S = 0.5
 """A shorter one may have no key frame of its own, and is passed over."""
 # For each sign: the value that says nothing either way, and the step that counts for one.
-_LIKENESS, _AMBIENCE_DB = (0.835, -0.03), (4.5, 8.0)
+_LIKENESS, _AMBIENCE_DB = (0.765, -0.045), (4.5, 8.0)
 _MOST_FOR_AMBIENCE = 0.6
 """Music comes and goes within a scene, so the sound only settles a close call."""
 _AMBIENCE_S, _AMBIENCE_SAMPLES = 3, 40
@@ -93,7 +93,7 @@ def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
     if not len(cuts):
         return []
     middles = np.array([sum(shot) // 2 for shot in footage.shot_spans])
-    looks = footage.embeddings[footage.key_of_frame[middles]].astype(np.float32)
+    looks = footage.looks[footage.key_of_frame[middles]].astype(np.float32)
     looks[np.diff(footage.shots, append=footage.frames) < float(_LEAST_SHOT_S * episode.rate)] = 0
     steps = range(1, min(2 * _SHOTS_COMPARED, len(middles)))
     likeness = _best_across([np.einsum("ij,ij->i", looks[:-n], looks[n:]) for n in steps])

@@ -164,7 +164,9 @@ def rank_segments(
         log.warning("%s: mood is judged from the picture, and this has none.", episode.path.name)
     if about is not None:
         curve = _lean(curve, about)
-    programme = find_programme(episode, inserts, included_frames(episode, options))
+    programme = find_programme(
+        episode, inserts, included_frames(episode, options), scores.shortlist
+    )
     allowed = intact_frames(episode) & ~skipped_frames(episode, options)
     moments = [moment.lines for moment in reading.moments] if reading else []
     found = find_candidates(

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...analysis.episode import Episode, Footage, Sound
 from ...analysis.line_kinds import kinds_of
-from ...analysis.picture.concepts import chance_of
+from ...analysis.picture.concepts import chance_by_frame
 from ...core.sentences import rebuild_sentences
-from ...core.spans import Floats
+from ...core.spans import Floats, Mask
 from ...core.timecode import Span
 from ...scoring.scores import Scores
 from ...scoring.streams.sentences import SENTENCES
@@ -34,7 +34,7 @@ class Reasons:
         is_read = scores.streams.keys() & {SENTENCES.name, STANDS_ALONE.name}
         self._kinds = _kinds(episode, device) if is_read else []
         footage = episode.footage
-        self._picture = footage and _Picture(footage, float(episode.rate))
+        self._picture = footage and _Picture(footage, scores.shortlist, float(episode.rate))
         self._sound = footage and footage.sound and _Loudness(footage.sound)
 
     def __call__(self, span: Span) -> tuple[str, ...]:
@@ -74,9 +74,9 @@ def _kinds(episode: Episode, device: str) -> list[tuple[float, str]]:
 class _Picture:
     """Judged by fixed measures, since the closest shot of an episode may still be a wide one."""
 
-    def __init__(self, footage: Footage, rate: float) -> None:
+    def __init__(self, footage: Footage, shortlist: Mask | None, rate: float) -> None:
         self._footage, self._rate = footage, rate
-        self._is_close = chance_of("close-up", "face", footage.embeddings) >= _SURELY_CLOSE
+        self._is_close = chance_by_frame("close-up", "face", footage, shortlist) >= _SURELY_CLOSE
         fading = np.abs(np.diff(footage.brightness, prepend=footage.brightness[0]))
         self._is_moving = (footage.motion - fading) * rate >= _MOVING
 
@@ -85,7 +85,7 @@ class _Picture:
         cuts = footage.shot_of_frame[span.end - 1] - footage.shot_of_frame[span.start]
         is_quick = span.frames / (cuts + 1) <= _LONGEST_QUICK_SHOT_S * self._rate
         claims = {
-            "close-up": self._is_close[footage.key_of_frame[span.slice]].mean() >= _MOST_OF_A_CLIP,
+            "close-up": self._is_close[span.slice].mean() >= _MOST_OF_A_CLIP,
             "movement": self._is_moving[span.slice].mean() >= _MOST_OF_A_CLIP,
             "quick cutting": cuts >= _FEWEST_QUICK_CUTS and is_quick,
         }

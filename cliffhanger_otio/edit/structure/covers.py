@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...analysis.episode import Footage
-from ...analysis.picture.concepts import chance_of
 from ...core.spans import Mask, runs, to_mask
 from ...core.timecode import Span, frames_at, to_frames, to_seconds
 from ..assembly.refit import SHORTEST_COVER_S
@@ -23,7 +22,9 @@ from .timing import Slot
 _USUAL_S, _LONGEST_S = 1.6, 2.4
 _LEAST_IN_SYNC_S = 1.0
 _CLEAR_OF_TALK_S = 0.12
-_SAME_PICTURE = 0.95
+_SAME_PICTURE = 0.93
+_LEAST_FACE = 0.12
+"""As a share of the picture's height: about that of someone seen from the waist up."""
 _LONG_HOLD_S = 3.5
 """A shot that holds the end of a line for this long is worth cutting away from."""
 _CLIPS_FOR_A_CUTAWAY = 3
@@ -162,8 +163,8 @@ class _Covering:
             is_near = (
                 scenes[silence.start] == scenes[clip.span.start] and away_s < _REACTION_WITHIN_S
             )
-            reaction = _shows_a_person(footage, silence) if is_near else 0
-            if reaction > 0.5 or any(map(silence.overlap, strong[:_STRONG_SHOTS])):
+            reaction = is_near and _shows_a_face(footage, silence)
+            if reaction or any(map(silence.overlap, strong[:_STRONG_SHOTS])):
                 merits[silence] = _FOR_A_REACTION * reaction + ranking.curve[silence.slice].mean()
         return sorted(merits, key=lambda silence: -merits[silence])
 
@@ -198,6 +199,5 @@ def _silences(ranking: Ranking, offered: Sequence[Contender], footage: Footage) 
             yield from (Span(shot.start + start, shot.start + end) for start, end in pieces)
 
 
-def _shows_a_person(footage: Footage, span: Span) -> float:
-    picture = footage.embeddings[footage.key_of_frame[[sum(span) // 2]]]
-    return sum(float(chance_of(size, "framing", picture)[0]) for size in ("close-up", "medium"))
+def _shows_a_face(footage: Footage, span: Span) -> bool:
+    return bool(footage.faces[footage.key_of_frame[sum(span) // 2]] >= _LEAST_FACE)

@@ -8,7 +8,7 @@ from ...analysis.episode import Episode, Footage
 from ...core.spans import Floats, Ints
 from ...core.timecode import Span, to_seconds
 
-ALIKE = 0.9
+ALIKE = 0.82
 """The likeness from which two pictures seem to come from one camera, set up once."""
 
 
@@ -23,7 +23,7 @@ class Look(NamedTuple):
     def of(cls, episode: Episode, frames: Ints | list[int]) -> "Look":
         if (footage := episode.footage) is None:
             return cls(episode)
-        vectors = footage.embeddings[np.unique(footage.key_of_frame[frames])].astype(np.float32)
+        vectors = footage.looks[np.unique(footage.key_of_frame[frames])].astype(np.float32)
         return cls(episode, frozenset(footage.shot_of_frame[frames].tolist()), vectors)
 
     def shares_a_shot(self, other: "Look") -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...analysis.episode import Episode, Footage
-from ...analysis.picture.concepts import chance_of
-from ...core.spans import Floats, Mask, moving_mean, runs, to_mask
+from ...analysis.picture.concepts import chance_by_frame
+from ...core.spans import Mask, moving_mean, runs, to_mask
 from ...core.timecode import Span, to_frames
 from ..options import RankOptions
 from .ranges import Extent
@@ -54,24 +54,23 @@ def is_still(footage: Footage) -> Mask:
     return moving_mean(footage.motion > _STILL_MOTION, _STILL_FRAMES) < 0.5
 
 
-def bars(footage: Footage) -> Mask:
-    return is_still(footage) & (_chance(footage, "bars") > 0.5)
+def bars(footage: Footage, shortlist: Mask | None) -> Mask:
+    return is_still(footage) & (chance_by_frame("bars", "material", footage, shortlist) > 0.5)
 
 
-def cards(footage: Footage) -> Mask:
+def cards(footage: Footage, shortlist: Mask | None) -> Mask:
     """Slates, titles and credits."""
-    return _chance(footage, "credits") + _chance(footage, "card") > _CARD
+    kinds = (chance_by_frame(kind, "material", footage, shortlist) for kind in ("credits", "card"))
+    return np.asarray(sum(kinds) > _CARD)
 
 
-def with_whole_credits(found: Mask, footage: Footage, body: Span, rate: Fraction) -> Mask:
+def with_whole_credits(
+    found: Mask, footage: Footage, shortlist: Mask | None, body: Span, rate: Fraction
+) -> Mask:
     """End credits run over pictures too, so what lies between two of their cards goes with them."""
     found, late = found.copy(), body.start + _CREDITS_FROM * body.frames
-    rolls = runs(found & (_chance(footage, "credits") > 0.5))
+    rolls = runs(found & (chance_by_frame("credits", "material", footage, shortlist) > 0.5))
     for roll, following in pairwise(span for span in rolls if late < span.start < body.end):
         is_close = following.start - roll.end < to_frames(_CREDITS_GAP_S, rate)
         found[roll.start : following.end] |= is_close
     return found
-
-
-def _chance(footage: Footage, answer: str) -> Floats:
-    return chance_of(answer, "material", footage.embeddings)[footage.key_of_frame]

@@ -37,19 +37,25 @@ class Programme:
         return [kind for kind, mask in self.left_out.items() if mask[span.slice].any()]
 
 
-def find_programme(episode: Episode, inserts: Iterable[Span], included: Mask) -> Programme:
-    """`included` is what the user says is story. Only bars and black stay out of that."""
+def find_programme(
+    episode: Episode, inserts: Iterable[Span], included: Mask, shortlist: Mask | None
+) -> Programme:
+    """`included` is what the user says is story. Only bars and black stay out of that.
+
+    Cards and bars are looked for on the `shortlist` of key frames.
+    """
     repeated = to_mask(inserts, episode.frames) & ~included
     footage = episode.footage
     if footage is None:
         return Programme(episode.frames, {INSERTS: repeated})
-    black, test_card, lettered = blank(footage), bars(footage), cards(footage)
+    black, test_card, lettered = blank(footage), bars(footage, shortlist), cards(footage, shortlist)
     shown = ~(black | test_card)
     if (lettered & shown).sum() > _MOST_CARDS * shown.sum():  # That is how this show looks.
         lettered[:] = False
     body = between_packaging(episode, black=black, bars=test_card, cards=lettered)
+    with_credits = with_whole_credits(lettered, footage, shortlist, body, episode.rate)
     left_out = {
-        CARDS: with_whole_credits(lettered, footage, body, episode.rate) & shown & ~included,
+        CARDS: with_credits & shown & ~included,
         INSERTS: repeated,
         TEXTLESS: to_mask([Span(body.end, episode.frames)], episode.frames) & ~included,
         LINE_UP: to_mask([Span(0, body.start)], episode.frames) & ~included,

@@ -50,6 +50,11 @@ class FaceFinder:
         views = {(width / 2, height / 2, max(picture.size)), *((x, y, side) for x, y in centres)}
         return _merged(np.concatenate([self._search(picture, *view) for view in sorted(views)]))
 
+    def largest_face(self, picture: Image.Image) -> float:
+        """As a share of the picture's height, from one quick search. 0 where none is seen."""
+        found = self._search(picture, picture.width / 2, picture.height / 2, max(picture.size))
+        return float(found[:, 2].max(initial=0) / picture.height)
+
     def lip_gap(self, picture: Image.Image, face: Face) -> float:
         """As a share of the face's height. Not a number where the lips cannot be made out."""
         view = _square(picture, face.x, face.y, face.side * _MESH_VIEW, face.tilt)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...core.spans import Floats
 from ...core.timecode import Span
-from ...media.decode import THUMB_HEIGHT, THUMB_WIDTH
+from ...media.thumbs import THUMB_HEIGHT, THUMB_WIDTH
 from .texture import blur, dots, texture
 
 _CENTRED_ZOOMS = (1.0, 1.1, 1.2, 1.32, 1.45, 1.6, 1.8, 2.0, 0.9, 0.8, 0.7)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import load_file
+from support.made_up import pictured
 from support.rankings import cut_of, ranked
 
 from cliffhanger_otio import CutOptions, RankOptions, Span
@@ -22,6 +23,7 @@ from cliffhanger_otio.edit.candidates.scenes import scenes_of
 from cliffhanger_otio.edit.finishing import Finishing
 from cliffhanger_otio.edit.options.durations import Duration
 from cliffhanger_otio.edit.ranking import rank_segments
+from cliffhanger_otio.edit.structure.looks import ALIKE
 from cliffhanger_otio.edit.structure.timing import Slot
 from cliffhanger_otio.edit.structure.versions import promos
 from cliffhanger_otio.scoring.reader.reading import Answer, Moment, Reading, SuggestedPromo, Topic
@@ -40,8 +42,9 @@ def filmed(seed, rate=Fraction(25), *, lines=None, **options):
     cameras = shots // 10 * 10 + np.cumsum(random.integers(1, 5, len(shots))) % 5
     concepts = load_file(VECTORS)
     looks = concepts["material"][0] + concepts["framing"][0] / 2 + place[shots // 10]
-    looks += 0.65 * camera[cameras] + 0.3 * noise[shots]
-    footage = replace(footage, embeddings=looks / np.linalg.norm(looks, axis=1, keepdims=True))
+    looks += 0.85 * camera[cameras] + 0.3 * noise[shots]
+    looks /= np.linalg.norm(looks, axis=1, keepdims=True)
+    footage = replace(footage, **pictured(looks, faces=0.3))
     episode = replace(plain.episode, footage=footage)
     return rank_segments(episode, plain.scores, RankOptions(**options))
 
@@ -86,8 +89,8 @@ def test_a_promo_has_roles_and_can_be_watched(seed, rate, seconds):
     assert len(set(frames)) == len(frames)
     for placed in cut.track[1:]:
         last, first = frames[placed.record.start - 1 : placed.record.start + 1]
-        before, after = footage.embeddings[footage.key_of_frame[[last, first]]]
-        assert first == last + 1 or before @ after < 0.9
+        before, after = footage.looks[footage.key_of_frame[[last, first]]]
+        assert first == last + 1 or before @ after < ALIKE
     for start, end in (clip.span for clip in cut.clips):
         assert scenes_of(episode)[start] == scenes_of(episode)[end - 1]
         assert not any(a < edge < b for a, b in episode.cue_spans for edge in (start, end))

@@ -1,0 +1,186 @@
+"""Small pictures of every frame, without decoding those that their neighbours stand for.
+
+No frame is predicted from most B-frames, so a decoder can pass over them. Where a cut may lie
+beside one, a second decoder goes back for it.
+"""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeAlias, cast
+
+import av
+import numpy as np
+
+from .length import has_picture_times
+from .picture_decoder import LARGE_HEIGHT, HeldPicture, PictureDecoder
+from .scaling import Rgb, Scaler
+from .source import Source
+from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, Comparison
+
+_CODECS = ("h264", "hevc", "mpeg2video")
+_FIRST_PACKETS = 32
+"""Always decoded, since a file may open on B-frames."""
+_MOST_PACKETS_KEPT = 1000
+_PICTURES_COMPARED = 4
+# Credit is in pictures decoded. While it is spent, going back costs more than skipping saves.
+_MOST_CREDIT, _CREDIT_FOR_SKIPPING, _CREDIT_FOR_WAITING = 300.0, 0.6, 0.05
+
+VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One frame. They arrive in order, and none is missing."""
+
+    number: int
+    thumb: Rgb
+    full: av.VideoFrame
+    """For a frame that was passed over, the picture before it."""
+    damaged: bool
+
+
+class Skimmer:
+    """Turns a stream's packets into a `Picture` for each frame."""
+
+    def __init__(self, stream: av.VideoStream, source: Source) -> None:
+        self._decoder = PictureDecoder(stream, source, rough=True)
+        self._context = stream.codec_context
+        self._shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
+        self._can_skip = (
+            source.height >= LARGE_HEIGHT
+            and self._context.name in _CODECS
+            and has_picture_times(stream)
+        )
+        self._rereader = _Rereader(self._context)
+        self._packets, self._last_tick, self._is_reordered = 0, 0, False
+        self._offered: dict[int, int] = {}
+        """By frame, the ticks of recent packets that the decoder was free to pass over."""
+        self._credit = _MOST_CREDIT
+        self._recent: deque[Picture] = deque(maxlen=_PICTURES_COMPARED)
+        self._end = 0
+
+    def feed(self, packet: VideoPacket) -> Iterator[Picture]:
+        if self._can_skip:
+            self._context.skip_frame = "NONREF" if self._offer(packet) else "DEFAULT"
+        for held in self._decoder.feed(packet):
+            yield from self._through(held)
+
+    def finish(self) -> Iterator[Picture]:
+        for held in self._decoder.finish():
+            yield from self._through(held)
+        if self._recent:
+            yield from _repeated(self._recent[-1], self._end)
+
+    def _offer(self, packet: VideoPacket) -> bool:
+        """Skipping needs times that say when each packet is shown, and not when it is decoded."""
+        self._rereader.keep(packet)
+        if packet.pts is None:
+            self._can_skip = False
+            return False
+        self._is_reordered |= self._packets > 0 and packet.pts < self._last_tick
+        self._packets, self._last_tick = self._packets + 1, packet.pts
+        self._credit = min(self._credit + _CREDIT_FOR_WAITING, _MOST_CREDIT)
+        is_settled = self._is_reordered and self._packets > _FIRST_PACKETS
+        if is_skippable := is_settled and self._credit > 0 and self._rereader.can_go_back:
+            self._offered[self._decoder.frame_at(packet.pts)] = packet.pts
+        return is_skippable
+
+    def _through(self, held: HeldPicture) -> Iterator[Picture]:
+        """The frames from the picture before up to this one."""
+        start, self._end = held.span
+        self._recent.append(Picture(start, self._shrink(held.picture), held.picture, held.damaged))
+        self._offered.pop(start, None)
+        if len(self._recent) < 2:
+            return
+        before, after = self._recent[-2], self._recent[-1]
+        between = range(before.number + 1, start)
+        skipped = {frame: self._offered.pop(frame) for frame in between if frame in self._offered}
+        if not skipped:
+            yield from _repeated(before, start)
+        elif _may_cut(self._recent):
+            yield from self._reread(before, start, skipped)
+        else:
+            self._credit += _CREDIT_FOR_SKIPPING * len(skipped)
+            yield from _blended(before, after)
+
+    def _reread(self, shown: Picture, end: int, skipped: dict[int, int]) -> Iterator[Picture]:
+        pictures, decoded = self._rereader.from_tick(min(skipped.values()))
+        self._credit -= decoded
+        for frame, tick in skipped.items():
+            yield from _repeated(shown, frame)
+            full = pictures.get(tick, shown.full)
+            shown = Picture(frame, self._shrink(full), full, shown.damaged or full.is_corrupt)
+        yield from _repeated(shown, end)
+
+
+class _Rereader:
+    """Keeps the latest packets, to decode again from a key frame among them."""
+
+    def __init__(self, like: av.VideoCodecContext) -> None:
+        self._context = cast(av.VideoCodecContext, av.CodecContext.create(like.name, "r"))
+        self._context.extradata, self._context.options = like.extradata, dict(like.options)
+        self._context.thread_type = "AUTO"
+        self._packets: deque[VideoPacket] = deque(maxlen=_MOST_PACKETS_KEPT)
+        self._keys: deque[tuple[int, int]] = deque(maxlen=_MOST_PACKETS_KEPT)
+        """The tick of each key frame, and the count of packets before it."""
+        self._count = self._fed = 0
+        self._pictures: dict[int, av.VideoFrame] = {}
+
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self._keys) and self._count - self._keys[-1][1] < _MOST_PACKETS_KEPT // 2
+
+    def keep(self, packet: VideoPacket) -> None:
+        if packet.is_keyframe and packet.pts is not None:
+            self._keys.append((packet.pts, self._count))
+        self._packets.append(packet)
+        self._count += 1
+
+    def from_tick(self, tick: int) -> tuple[dict[int, av.VideoFrame], int]:
+        """By their ticks, the pictures from `tick` on, and how many had to be decoded for them."""
+        key = self._keys[max(0, bisect_left(self._keys, (tick, 0)) - 1)][1]
+        if key > self._fed:
+            self._context.flush_buffers()
+        unread, decoded = self._count - max(key, self._fed), 0
+        self._fed = self._count
+        self._pictures = {at: picture for at, picture in self._pictures.items() if at >= tick}
+        for packet in list(self._packets)[max(0, len(self._packets) - unread) :]:
+            is_before = packet.pts is not None and packet.pts < tick
+            self._context.skip_frame = "NONREF" if is_before else "DEFAULT"
+            with suppress(av.FFmpegError):  # The first decoder has noted the damage.
+                for picture in self._context.decode(packet):
+                    decoded += 1
+                    if picture.pts is not None and picture.pts >= tick:
+                        self._pictures[picture.pts] = picture
+        return self._pictures, decoded
+
+
+def _may_cut(pictures: Sequence[Picture]) -> bool:
+    """Between the last two, by a looser form of the test that later finds the cuts."""
+    compared = Comparison(np.stack([picture.thumb for picture in pictures]))
+    changes, unlikeness = compared.change(-1, 0)[1:], compared.unlikeness(-1, 0)[-1]
+    steps = np.diff([picture.number for picture in pictures])
+    change, expected = changes[-1], min((changes / steps)[:-1], default=0) * steps[-1]
+    was_flat, is_flat = compared.contrast[-2:] <= FLAT_CONTRAST
+    return bool(
+        (unlikeness > UNLIKE and change > min(1.3 * expected + 3, 30))
+        or change > 3 * expected + 10
+        or was_flat != is_flat
+    )
+
+
+def _repeated(picture: Picture, end: int) -> Iterator[Picture]:
+    for number in range(picture.number, end):
+        yield Picture(number, picture.thumb, picture.full, picture.damaged)
+
+
+def _blended(before: Picture, after: Picture) -> Iterator[Picture]:
+    yield before
+    change = (after.thumb.astype(np.float32) - before.thumb) / (after.number - before.number)
+    for step in range(1, after.number - before.number):
+        # Halves go to the even side, so that a blend is no brighter than its neighbours.
+        thumb = np.rint(before.thumb + step * change).astype(np.uint8)
+        yield Picture(before.number + step, thumb, before.full, before.damaged)
