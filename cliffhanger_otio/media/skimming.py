@@ -25,6 +25,7 @@ _FIRST_PACKETS = 32
 """Always decoded, since a file may open on B-frames."""
 _MOST_PACKETS_KEPT = 1000
 _PICTURES_COMPARED = 4
+_SLIGHT_CHANGE = 3
 # Credit is in pictures decoded. While it is spent, going back costs more than skipping saves.
 _MOST_CREDIT, _CREDIT_FOR_SKIPPING, _CREDIT_FOR_WAITING = 300.0, 0.6, 0.05
 
@@ -160,13 +161,16 @@ class _Rereader:
 
 def _may_cut(pictures: Sequence[Picture]) -> bool:
     """Between the last two, by a looser form of the test that later finds the cuts."""
+    before, after = pictures[-2].thumb, pictures[-1].thumb
+    if np.abs(before.astype(np.int16) - after).mean() < _SLIGHT_CHANGE:
+        return False
     compared = Comparison(np.stack([picture.thumb for picture in pictures]))
     changes, unlikeness = compared.change(-1, 0)[1:], compared.unlikeness(-1, 0)[-1]
     steps = np.diff([picture.number for picture in pictures])
     change, expected = changes[-1], min((changes / steps)[:-1], default=0) * steps[-1]
     was_flat, is_flat = compared.contrast[-2:] <= FLAT_CONTRAST
     return bool(
-        (unlikeness > UNLIKE and change > min(1.3 * expected + 3, 30))
+        (unlikeness > UNLIKE and change > min(1.3 * expected + _SLIGHT_CHANGE, 30))
         or change > 3 * expected + 10
         or was_flat != is_flat
     )

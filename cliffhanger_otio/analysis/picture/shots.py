@@ -45,7 +45,9 @@ def _jumps(pictures: Comparison) -> tuple[Mask, Mask]:
     lit = np.minimum(pictures.contrast, pictures.contrast[pictures.shifted(-1)]) > FLAT_CONTRAST
     sure = lit & (change > 3 * others[:, -1] + 3) & (unlikeness > 0.3)
     # The third largest neighbour stands for the motion, where frames are doubled or cuts close.
-    possible = (change > 1.6 * others[:, -3] + 3) & (unlikeness > UNLIKE)
+    motion = others[:, -3]
+    possible = (change > 1.6 * motion + 3) & (unlikeness > 0.2)
+    possible |= (change > 4 * motion + 3) & (unlikeness > UNLIKE)
     possible |= change > 4 * others[:, -1] + 10  # The same pattern, or none, in other colours.
     return sure, (possible | ((change > 30) & (unlikeness > 0.5))) & ~sure
 
