@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import click
-from recipe import NETWORKS, SOURCES, read_blocks, train
+from recipe import NETWORKS, SOURCES, film_position, read_blocks, train
 
 from cliffhanger_otio.scoring.model import BUILT_IN, save_model
 
@@ -15,7 +15,7 @@ from cliffhanger_otio.scoring.model import BUILT_IN, save_model
 @click.option("--networks", type=click.IntRange(min=1), default=NETWORKS)
 def main(folder: Path, output: Path, every: int, networks: int) -> None:
     blocks = [block for name in SOURCES for block in read_blocks(folder, name, every)]
-    save_model(train(blocks, networks), output)
+    save_model(train(blocks, film_position(folder), networks), output)
 
 
 if __name__ == "__main__":

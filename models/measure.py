@@ -81,6 +81,12 @@ def built_in(bench: Bench) -> None:
         print_row("Gain", list(map(np.subtract, *recalls)), "+.3f")
 
 
+def films(bench: Bench) -> None:
+    """All of them, since the test set has so few."""
+    for measure, figures in bench.figures(read(bench.data, "films"), None).items():
+        print_row(measure, [figures], ".3f")
+
+
 def learning(bench: Bench) -> None:
     """Each size is the mean of `runs` models, from runs of episodes as far apart as can be."""
     known, test = bench.soap(), measured(bench.data, TEST_SOAP)
@@ -112,7 +118,9 @@ def cost(bench: Bench) -> None:
     print(f"learn, {episodes} episodes: {time.process_time() - started:.0f} s of one core")
 
 
-TABLES = {each.__name__.replace("_", "-"): each for each in (built_in, learning, paper, cost)}
+TABLES = {
+    each.__name__.replace("_", "-"): each for each in (built_in, films, learning, paper, cost)
+}
 
 
 @click.command(help=__doc__)

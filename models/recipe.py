@@ -22,7 +22,7 @@ from cliffhanger_otio.scoring.scorer import Scorer
 from cliffhanger_otio.scoring.story.lines import line_sizes, wording
 from cliffhanger_otio.scoring.story.measures import measures
 from cliffhanger_otio.scoring.story.network import StoryNetwork, story_arrays
-from cliffhanger_otio.scoring.streams.position import POSITION_WAVES, position_waves
+from cliffhanger_otio.scoring.streams.position import position_waves
 from cliffhanger_otio.scoring.streams.stands_alone import STANDS_ALONE
 from cliffhanger_otio.scoring.streams.story import STORY
 from cliffhanger_otio.scoring.streams.trailer_prior import TRAILER_PRIOR
@@ -38,6 +38,8 @@ SOURCES = {
     "japanese-drama": JAPANESE,
     "model-labelled": TEACHER,
 }
+FILMS = "films-more"
+"""Only where their trailers' lines lie is learnt from these. None is among the test films."""
 WEIGHTS = {
     STORY.name: 1.0,
     USUAL_POSITION.name: 1.0,
@@ -105,15 +107,13 @@ def _blocks(record: Record, picks: np.ndarray, kind: int, seed: int) -> Iterator
     certain = (np.bincount(block, picked) > 0) | (kind == TEACHER)
     rows = np.flatnonzero((certain | (random.random(len(certain)) < UNPICKED_SHARE))[block])
     weights = known * np.where(certain[block], 1, 1 / UNPICKED_SHARE) * 1.7 / picked.sum() ** 0.3
-    times_s = lines.times_s
-    places = (times_s.mean(axis=1) / times_s.max() * PLACES).astype(int).clip(0, PLACES - 1)
     words = wording(embed([lines.texts[row] for row in rows]), sizes[rows])
     columns = [
         measures(lines, tokens(lines.texts)),
         shares * (shares > 0.3),
         weights * (TEACHER_WEIGHT if kind == TEACHER else 1),
         kind * (len(SIZES) + 1) + np.searchsorted(SIZES, sizes, side="right"),
-        kind * PLACES + places,
+        kind * PLACES + _places(lines.times_s),
         np.full(len(sizes), np.log(picked.sum() / known.sum())),
     ]
     types = (*[torch.bfloat16] * 2, *[torch.float32] * 2, *[torch.int64] * 2, torch.float32)
@@ -124,20 +124,38 @@ def _blocks(record: Record, picks: np.ndarray, kind: int, seed: int) -> Iterator
         yield Block(*(torch.cat([p, p.new_zeros(BLOCK - len(p), *p.shape[1:])]) for p in parts))
 
 
-def train(blocks: Sequence[Block], networks: int = NETWORKS) -> Model:
+def film_position(folder: Path) -> np.ndarray:
+    """The waves of the log of how much likelier a trailer's line is than any, at each place."""
+    picked, spoken = np.zeros((2, PLACES))
+    for record in read(folder, FILMS):
+        places = _places(np.array([cue[:2] for cue in record["cues"]]))
+        picked += np.bincount(places[record["promo"]], minlength=PLACES) / len(record["promo"])
+        spoken += np.bincount(places, minlength=PLACES) / len(places)
+    return _as_waves(np.log(picked / spoken))
+
+
+def _places(times_s: np.ndarray) -> np.ndarray:
+    return (times_s.mean(axis=1) / times_s.max() * PLACES).astype(int).clip(0, PLACES - 1)
+
+
+def _as_waves(by_place: np.ndarray) -> np.ndarray:
+    return by_place @ position_waves((np.arange(PLACES) + 0.5) / PLACES) / PLACES
+
+
+def train(blocks: Sequence[Block], film: np.ndarray, networks: int = NETWORKS) -> Model:
     trained, places = [], []
     for seed in range(networks):
         with seeded(seed):
             network, by_place = _train_one(blocks)
         trained.append(network)
         places.append(by_place.reshape(-1, PLACES))
-    curves = np.mean(places, axis=0) @ position_waves((np.arange(PLACES) + 0.5) / PLACES) / PLACES
+    curves = _as_waves(np.mean(places, axis=0))
     positions = {
         "korean": curves[KOREAN],
         "japanese": curves[JAPANESE],
         # Soaps lean hard toward the start, and must not stand for every other show.
         "episode": (4 * curves[SOAP] + curves[KOREAN] + curves[JAPANESE]) / 6,
-        "film": np.zeros(POSITION_WAVES),
+        "film": film,
     }
     return assemble(story_arrays(trained), positions)
 

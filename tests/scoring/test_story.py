@@ -79,7 +79,7 @@ def test_position_follows_the_kind_of_programme(lines, minutes, kind):
     episode = subtitles(lines, minutes * 1500)
     position = run_streams(load_model(), Material(episode))["usual_position"]
     assert habit(episode) == kind
-    assert (position[0] - position[-1] > 1) == (kind == "episode")
+    assert (position[0] - position[-1] > 1) == (kind in ("episode", "film"))
 
 
 def test_the_demo_puts_its_threat_and_its_confession_first():
