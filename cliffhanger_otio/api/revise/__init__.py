@@ -81,11 +81,11 @@ def revise_versions(
     targets = [target for some in files.values() for target in some]
     with_music = keep_music and not finish.music
     session = Session(saved, media=media, device=device, with_music=with_music)
-    check_carried(finish, [target.suffix.lower() for target in targets])
-    needs_picture = link != LinkOptions() or any(
-        t.suffix.lower() not in export.FOR_PAPER_CUTS for t in targets
-    )
-    conforms = bool(session.videos_to_conform_to(needs_picture=needs_picture))
+    suffixes = [*map(export.suffix_of, targets)]
+    check_carried(finish, suffixes)
+    needs_picture = link != LinkOptions() or not set(suffixes) <= set(export.FOR_PAPER_CUTS)
+    videos = session.videos_to_conform_to(needs_picture=needs_picture)
+    conforms = bool(videos)
     session.check_outputs(targets, force=force, as_conformed=conforms)
 
     opened = session.snapshot()
@@ -93,7 +93,7 @@ def revise_versions(
     asked_for = {clip.id for clip in session.cut.clips} - {clip.id for clip in opened[0].clips}
     is_changed = session.snapshot() != opened or not keep_music
     if conforms:
-        notes += session.conform(session.videos_to_conform_to(needs_picture=needs_picture))
+        notes += session.conform(videos)
     if link != LinkOptions():
         session.relink(link)
     linked = session.snapshot()
