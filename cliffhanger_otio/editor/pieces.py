@@ -45,11 +45,12 @@ def sound_piece_s(source: Source) -> float:
 class _OpenPictures:
     """A file that stays open where it was last read, since a seek may decode a long run-up."""
 
-    def __init__(self, source: Source) -> None:
-        self.source, self.position = source, 0
+    def __init__(self, source: Source, start: int) -> None:
+        self.source, self.position = source, start
         self._asked: deque[int] = deque()
         size = frame_size(source.display_size, LONG_SIDE)
-        self._pictures = read_stills(source, iter(self._asked.popleft, None), size)
+        frames = iter(self._asked.popleft, None)
+        self._pictures = read_stills(source, frames, size, among=range(start, source.frames))
 
     def is_just_before(self, source: Source, frame: int) -> bool:
         gap = frame - self.position
@@ -88,7 +89,7 @@ class Pieces:
             near = [each for each in self._idle if each.is_just_before(medium, span.start)]
             if reader := max(near, key=lambda each: each.position, default=None):
                 self._idle.remove(reader)
-        reader = reader or _OpenPictures(medium)
+        reader = reader or _OpenPictures(medium, span.start)
         pictures = reader.read(span)
         with self._idle_lock:
             self._idle.append(reader)

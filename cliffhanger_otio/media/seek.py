@@ -1,6 +1,6 @@
 """Reading chosen frames, numbered exactly as the decoding pass numbers them."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Container, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from fractions import Fraction
 
@@ -22,6 +22,8 @@ PLAYBACK_SAMPLE_RATE = 48000
 
 _RUN_UPS_S = (0, 2, 15)
 _READ_ON_WITHIN_S = 2
+_MARKED_CODECS = ("h264", "mpeg2video")
+"""They mark the pictures that predict no other. HEVC's mark is for one temporal layer alone."""
 
 
 def read_pictures(
@@ -38,11 +40,18 @@ def read_pictures(
 
 
 def read_stills(
-    source: Source, frames: Iterable[int], size: tuple[int, int] | None = None
+    source: Source,
+    frames: Iterable[int],
+    size: tuple[int, int] | None = None,
+    *,
+    among: Container[int] | None = None,
 ) -> Iterator[Image.Image]:
-    """The given frames in the given order, upright, at `size` or else at full size."""
+    """The given frames in the given order, upright, at `size` or else at full size.
+
+    Told what they are `among`, it draws on `frames` only as each still is asked for.
+    """
     scale = Scaler(source, size or source.display_size)
-    return map(Image.fromarray, map(scale, _read(source, frames)))
+    return map(Image.fromarray, map(scale, _read(source, frames, among)))
 
 
 def read_sound(source: Source, span: Span) -> Floats:
@@ -97,44 +106,87 @@ def _play(
     return [track.take(count) for track in tracks.values()]
 
 
-def _read(source: Source, frames: Iterable[int]) -> Iterator[av.VideoFrame]:
-    pictures: Iterator[HeldPicture] = iter(())
-    held: HeldPicture | None = None
-    for frame in frames:
+def _read(
+    source: Source, frames: Iterable[int], among: Container[int] | None = None
+) -> Iterator[av.VideoFrame]:
+    if among is None:
+        frames = list(frames)
+        among = set(frames)
+    with closing(_PictureReader(source, among)) as reader:
+        yield from map(reader.picture, frames)
+
+
+class _PictureReader:
+    """Passes over the pictures that are not wanted, and from which no other is predicted."""
+
+    def __init__(self, source: Source, wanted: Container[int]) -> None:
+        self._source, self._wanted = source, wanted
+        # Interlaced video may store each field apart, and a pair must not be split.
+        self._may_pass_over = source.can_seek and source.field_order == "progressive"
+        self._has_passed_over = False
+        self._pictures: Iterator[HeldPicture] = iter(())
+        self._held: HeldPicture | None = None
+
+    def picture(self, frame: int) -> av.VideoFrame:
+        source, held = self._source, self._held
         if held is None or not 0 <= frame - held.span.start < _READ_ON_WITHIN_S * source.rate:
-            pictures, held = _pictures_from(source, frame), None
-        while held is None or held.span.end <= frame:
-            held = next(pictures, None)
-            if held is None:
-                raise InputError(
-                    f"{source.path}: ends before {source.clock.timecode(frame)}. "
-                    "If it has been replaced, run the command again."
-                )
-        yield held.picture
+            self._pictures, held = self._pictures_from(frame), None
+        if held is None or held.span.end <= frame:
+            held = next((later for later in self._pictures if later.span.end > frame), None)
+        is_its_own = held and held.span.start == frame == _stamped_frame(source, held.picture)
+        if self._has_passed_over and not is_its_own:
+            # The rate varies or a picture is lost, so the one that stays up may have been missed.
+            self._may_pass_over = self._has_passed_over = False
+            self._held = None
+            return self.picture(frame)
+        if held is None:
+            raise InputError(
+                f"{source.path}: ends before {source.clock.timecode(frame)}. "
+                "If it has been replaced, run the command again."
+            )
+        self._held = held
+        return held.picture
+
+    def close(self) -> None:
+        """The pictures refer back to their reader, which would leave the file to the collector."""
+        self._pictures = iter(())
+
+    def _pictures_from(self, frame: int) -> Iterator[HeldPicture]:
+        """From a key frame at or before `frame`. A seek can land late, so check each one."""
+        first_s = self._source.first_picture_s
+        target_s = first_s + frame / self._source.rate
+        for start_s in (*(target_s - run_up for run_up in _RUN_UPS_S), first_s):
+            from_the_top = start_s <= first_s
+            with closing(self._pictures_after(start_s)) as pictures:
+                for held in pictures:
+                    if held.span.start > frame and not from_the_top:
+                        break
+                    if held.picture.key_frame or from_the_top:
+                        yield held
+                        yield from pictures
+                        return
+
+    def _pictures_after(self, start_s: Fraction) -> Generator[HeldPicture, None, None]:
+        source = self._source
+        with open_media(source.path) as container:
+            stream = picture_stream(container, source)
+            decoder, codec = PictureDecoder(stream, source), stream.codec_context
+            # A program stream stamps only some of its pictures.
+            self._may_pass_over &= codec.name in _MARKED_CODECS and container.format.name != "mpeg"
+            _seek(container, source, start_s)
+            for packet in packets(container, [source.stream_index]):
+                frame = _stamped_frame(source, packet) if self._may_pass_over else None
+                is_spare = frame is not None and frame not in self._wanted
+                codec.skip_frame = "NONREF" if is_spare else "DEFAULT"
+                self._has_passed_over |= is_spare
+                yield from decoder.feed(packet)
+            yield from decoder.finish()
 
 
-def _pictures_from(source: Source, frame: int) -> Iterator[HeldPicture]:
-    """Pictures from a key frame at or before `frame`. A seek can land late, so check each one."""
-    target_s = source.first_picture_s + frame / source.rate
-    for start_s in (*(target_s - run_up for run_up in _RUN_UPS_S), source.first_picture_s):
-        from_the_top = start_s <= source.first_picture_s
-        with closing(_pictures_after(source, start_s)) as pictures:
-            for held in pictures:
-                if held.span.start > frame and not from_the_top:
-                    break
-                if held.picture.key_frame or from_the_top:
-                    yield held
-                    yield from pictures
-                    return
-
-
-def _pictures_after(source: Source, start_s: Fraction) -> Generator[HeldPicture, None, None]:
-    with open_media(source.path) as container:
-        decoder = PictureDecoder(picture_stream(container, source), source)
-        _seek(container, source, start_s)
-        for packet in packets(container, [source.stream_index]):
-            yield from decoder.feed(packet)
-        yield from decoder.finish()
+def _stamped_frame(source: Source, item: "av.VideoFrame | av.Packet[av.VideoStream]") -> int | None:
+    if item.pts is None or not item.time_base:
+        return None
+    return round((item.pts * item.time_base - source.first_picture_s) * source.rate)
 
 
 def _seek(container: InputContainer, source: Source, seconds: Fraction) -> None:
