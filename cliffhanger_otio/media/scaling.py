@@ -42,8 +42,11 @@ class Scaler:
         self._thinner, self._scaler = VideoReformatter(), VideoReformatter()
         self._to_video = VideoReformatter()
 
-    def video(self, picture: av.VideoFrame) -> av.VideoFrame:
-        """As BT.709 yuv420p, which may be the picture itself. Few need the slow way, by RGB."""
+    def video(self, picture: av.VideoFrame, *, roughly: bool = False) -> av.VideoFrame:
+        """As BT.709 yuv420p, which may be the picture itself. Few need the slow way, by RGB.
+
+        `roughly` shrinks by averaging, which is quicker and a little softer.
+        """
         layout, matrix = picture.format, _matrix(picture)
         if (
             self._quarter_turns
@@ -62,6 +65,7 @@ class Scaler:
                 way = ("field", "type=top") if is_shrinking else ("estdif", "mode=frame")
                 picture = filtered(picture, *way) or picture
         is_other_gamut = picture.color_primaries in _OTHER_PRIMARIES
+        averages = roughly and picture.height > size[1]
         return self._to_video.reformat(
             picture,
             *size,
@@ -70,7 +74,7 @@ class Scaler:
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
             dst_color_primaries=ColorPrimaries.BT709 if is_other_gamut else None,
-            interpolation=Interpolation.BICUBIC,
+            interpolation=Interpolation.AREA if averages else Interpolation.BICUBIC,
             threads=1,
         )
 
