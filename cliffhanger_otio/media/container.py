@@ -23,8 +23,12 @@ _FORMATS = "mov,matroska,mxf,mpegts,mpeg,mpegvideo,avi,asf,flv,ogg,dv,h264,hevc,
 _SOUND_FORMATS = "wav,w64,aiff,caf,flac,mp3,aac"
 
 
-def open_media(path: Path) -> AbstractContextManager[InputContainer]:
-    return _open(path, _FORMATS, "video", "MOV, MP4, MXF, MKV or transport stream")
+def open_media(
+    path: Path, *, decoding_none: bool = False
+) -> AbstractContextManager[InputContainer]:
+    """FFmpeg decodes some pictures to learn how they are ordered, unless `decoding_none`."""
+    options = {"skip_frame": "all"} if decoding_none else {}
+    return _open(path, _FORMATS, "video", "MOV, MP4, MXF, MKV or transport stream", **options)
 
 
 def open_sound(path: Path) -> AbstractContextManager[InputContainer]:
@@ -33,12 +37,16 @@ def open_sound(path: Path) -> AbstractContextManager[InputContainer]:
 
 
 @contextmanager
-def _open(path: Path, formats: str, kind: str, examples: str) -> Iterator[InputContainer]:
+def _open(
+    path: Path, formats: str, kind: str, examples: str, **options: str
+) -> Iterator[InputContainer]:
     check_input(path)
     allowed = {"protocol_whitelist": "file", "format_whitelist": formats}
     try:
         container = av.open(
-            f"file:{path}", container_options=allowed, options={"max_pixels": str(MAX_PIXELS)}
+            f"file:{path}",
+            container_options=allowed,
+            options={"max_pixels": str(MAX_PIXELS), **options},
         )
     except av.FFmpegError as error:
         raise InputError(
