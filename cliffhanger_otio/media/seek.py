@@ -3,6 +3,9 @@
 from collections.abc import Container, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from fractions import Fraction
+from functools import partial
+from math import ceil
+from typing import Any, Literal
 
 import av
 import numpy as np
@@ -20,23 +23,31 @@ from .source import Source
 
 PLAYBACK_SAMPLE_RATE = 48000
 
+Care = Literal["rough", "usual", "fine"]
+"""`rough` takes shortcuts where shrinking hides them. `fine` deinterlaces with the help of
+neighbours, and is for frames in playing order."""
+
+_Packets = Iterator["av.Packet[Any]"]
+
+_HIDES_BLOCKS = 1.5
+"""Times smaller."""
 _RUN_UPS_S = (0, 2, 15)
 _READ_ON_WITHIN_S = 2
+_INDEXED_SUFFIXES = (".mov", ".mp4", ".m4v")
+"""Their headers give every picture's times, and the order in which they are shown."""
 _MARKED_CODECS = ("h264", "mpeg2video")
 """They mark the pictures that predict no other. HEVC's mark is for one temporal layer alone."""
 
 
 def read_pictures(
-    source: Source, frames: Iterable[int], size: tuple[int, int], *, finely: bool = False
+    source: Source, frames: Iterable[int], size: tuple[int, int], care: Care = "usual"
 ) -> Iterator[av.VideoFrame]:
-    """The given frames, upright and stretched to `size`, as BT.709 yuv420p. Do not draw on them.
-
-    `finely` deinterlaces with the help of neighbours, and is for frames in playing order.
-    """
-    pictures = _read(source, frames)
-    if finely and source.field_order != "progressive":
+    """The given frames, upright and stretched to `size`, as BT.709 yuv420p. Do not draw on them."""
+    roughly = care == "rough" and size[1] * _HIDES_BLOCKS <= source.display_size[1]
+    pictures = _read(source, frames, roughly=roughly)
+    if care == "fine" and source.field_order != "progressive":
         pictures = deinterlaced(pictures)
-    return map(Scaler(source, size).video, pictures)
+    return map(partial(Scaler(source, size).video, roughly=roughly), pictures)
 
 
 def read_stills(
@@ -95,7 +106,7 @@ def _play(
 ) -> list[Floats]:
     count = round(span.frames / source.rate * sample_rate)
     end_s = source.first_picture_s + span.end / source.rate
-    with open_media(source.path) as container:
+    with open_media(source.path, decoding_none=True) as container:
         _seek(container, source, _start_s(source, span) - 2)
         for packet in packets(container, list(tracks)):
             tracks[packet.stream_index].feed(packet)
@@ -107,20 +118,26 @@ def _play(
 
 
 def _read(
-    source: Source, frames: Iterable[int], among: Container[int] | None = None
+    source: Source,
+    frames: Iterable[int],
+    among: Container[int] | None = None,
+    *,
+    roughly: bool = False,
 ) -> Iterator[av.VideoFrame]:
     if among is None:
         frames = list(frames)
         among = set(frames)
-    with closing(_PictureReader(source, among)) as reader:
+    with closing(_PictureReader(source, among, roughly=roughly)) as reader:
         yield from map(reader.picture, frames)
 
 
 class _PictureReader:
     """Passes over the pictures that are not wanted, and from which no other is predicted."""
 
-    def __init__(self, source: Source, wanted: Container[int]) -> None:
-        self._source, self._wanted = source, wanted
+    def __init__(self, source: Source, wanted: Container[int], *, roughly: bool) -> None:
+        """`roughly` leaves out deblocking where no other picture would inherit the error."""
+        self._source, self._wanted, self._roughly = source, wanted, roughly
+        self._read_on_frames = ceil(_READ_ON_WITHIN_S * source.rate)
         # Interlaced video may store each field apart, and a pair must not be split.
         self._may_pass_over = source.can_seek and source.field_order == "progressive"
         self._has_passed_over = False
@@ -129,12 +146,12 @@ class _PictureReader:
 
     def picture(self, frame: int) -> av.VideoFrame:
         source, held = self._source, self._held
-        if held is None or not 0 <= frame - held.span.start < _READ_ON_WITHIN_S * source.rate:
+        if held is None or not 0 <= frame - held.span.start < self._read_on_frames:
             self._pictures, held = self._pictures_from(frame), None
         if held is None or held.span.end <= frame:
             held = next((later for later in self._pictures if later.span.end > frame), None)
-        is_its_own = held and held.span.start == frame == _stamped_frame(source, held.picture)
-        if self._has_passed_over and not is_its_own:
+        stamped = held and (held.span.start, self._frame_at(held.picture.pts, held.picture))
+        if self._has_passed_over and stamped != (frame, frame):
             # The rate varies or a picture is lost, so the one that stays up may have been missed.
             self._may_pass_over = self._has_passed_over = False
             self._held = None
@@ -157,7 +174,7 @@ class _PictureReader:
         target_s = first_s + frame / self._source.rate
         for start_s in (*(target_s - run_up for run_up in _RUN_UPS_S), first_s):
             from_the_top = start_s <= first_s
-            with closing(self._pictures_after(start_s)) as pictures:
+            with closing(self._pictures_after(start_s, frame)) as pictures:
                 for held in pictures:
                     if held.span.start > frame and not from_the_top:
                         break
@@ -166,27 +183,47 @@ class _PictureReader:
                         yield from pictures
                         return
 
-    def _pictures_after(self, start_s: Fraction) -> Generator[HeldPicture, None, None]:
-        source = self._source
-        with open_media(source.path) as container:
-            stream = picture_stream(container, source)
-            decoder, codec = PictureDecoder(stream, source), stream.codec_context
+    def _pictures_after(self, start_s: Fraction, sought: int) -> Generator[HeldPicture, None, None]:
+        is_indexed = self._source.path.suffix.lower() in _INDEXED_SUFFIXES
+        with open_media(self._source.path, decoding_none=is_indexed) as container:
+            stream = picture_stream(container, self._source)
+            decoder, codec = PictureDecoder(stream, self._source), stream.codec_context
+            if self._roughly and codec.name in _MARKED_CODECS:
+                codec.options["skip_loop_filter"] = "noref"
+            _seek(container, self._source, start_s)
+            stored = packets(container, [stream.index])
             # A program stream stamps only some of its pictures.
-            self._may_pass_over &= codec.name in _MARKED_CODECS and container.format.name != "mpeg"
-            _seek(container, source, start_s)
-            for packet in packets(container, [source.stream_index]):
-                frame = _stamped_frame(source, packet) if self._may_pass_over else None
-                is_spare = frame is not None and frame not in self._wanted
-                codec.skip_frame = "NONREF" if is_spare else "DEFAULT"
-                self._has_passed_over |= is_spare
+            if self._may_pass_over and container.format.name != "mpeg":
+                stored = self._needed(stored, stream, sought)
+            for packet in stored:
                 yield from decoder.feed(packet)
             yield from decoder.finish()
 
+    def _needed(self, stored: _Packets, stream: av.VideoStream, sought: int) -> _Packets:
+        """They end where the next wanted frame calls for a seek, or the decoder would run on."""
+        codec = stream.codec_context
+        for packet in stored:
+            due = self._frame_at(packet.dts, packet)
+            if due is not None and due > sought and not self._wants_any_soon_after(due):
+                self._has_passed_over = True
+                last: av.Packet[Any] = av.Packet()
+                last.stream, last.time_base = stream, packet.time_base
+                yield last
+                return
+            if codec.name in _MARKED_CODECS:
+                frame = self._frame_at(packet.pts, packet)
+                is_spare = frame is not None and frame not in self._wanted
+                codec.skip_frame = "NONREF" if is_spare else "DEFAULT"
+                self._has_passed_over |= is_spare
+            yield packet
 
-def _stamped_frame(source: Source, item: "av.VideoFrame | av.Packet[av.VideoStream]") -> int | None:
-    if item.pts is None or not item.time_base:
-        return None
-    return round((item.pts * item.time_base - source.first_picture_s) * source.rate)
+    def _wants_any_soon_after(self, frame: int) -> bool:
+        return any(later in self._wanted for later in range(frame, frame + self._read_on_frames))
+
+    def _frame_at(self, tick: int | None, item: "av.VideoFrame | av.Packet[Any]") -> int | None:
+        if tick is None or not item.time_base:
+            return None
+        return round((tick * item.time_base - self._source.first_picture_s) * self._source.rate)
 
 
 def _seek(container: InputContainer, source: Source, seconds: Fraction) -> None:

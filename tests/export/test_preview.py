@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import threading
+from dataclasses import replace
 from fractions import Fraction
 
 import av
@@ -10,8 +12,10 @@ from support.playback import PCM, beep_starts_s, pictures_of, sound_of
 from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number, write_video
 
 from cliffhanger_otio.core.errors import InputError
+from cliffhanger_otio.edit.cut import Delivery, Format
 from cliffhanger_otio.export import write
 from cliffhanger_otio.media.probe import probe
+from cliffhanger_otio.media.seek import read_stills
 
 
 @pytest.mark.parametrize("rate", [FILM, Fraction(25), NTSC])
@@ -73,6 +77,31 @@ def test_colours_are_kept_and_a_large_picture_is_made_smaller(tmp_path):
     assert pictures.mean(axis=(0, 1, 2)) == pytest.approx([220, 110, 30], abs=5)
 
 
+def test_a_shrunken_preview_is_close_to_its_source_in_every_frame(tmp_path):
+    x264 = ("-c:v", "libx264", "-preset", "superfast", "-b_strategy", "0", "-pix_fmt", "yuv420p")
+    episode = probe(numbered_video(tmp_path / "hd.mp4", 16, size=(1920, 1080), codec=x264))
+    path = written(cut_of(clip(episode, 5, 14)), tmp_path / "cut.mp4")
+    assert numbers_in(path) == list(range(5, 14))
+    errors = pictures_of(path, (1280, 720)) - np.stack(
+        list(read_stills(episode, range(5, 14), (1280, 720))), dtype=np.int16
+    )
+    assert np.abs(errors).mean(axis=(1, 2, 3)).max() < 3
+
+
+@pytest.mark.parametrize(
+    "finish",
+    [
+        {"delivery": Delivery(loudness_lufs=-23)},
+        {"delivery": Delivery(burns_in_captions=True)},
+        {"format": Format(rate=Fraction(25), width=192, height=108, aspect="16:9")},
+    ],
+)
+def test_only_a_plain_preview_is_encoded_in_haste(tmp_path, finish):
+    cut = cut_of(clip(probe(numbered_video(tmp_path / "ep.mp4", 50)), 0, 50))
+    assert b"rc=cqp" in written(cut, tmp_path / "plain.mp4").read_bytes()
+    assert b"crf=21.0" in written(replace(cut, **finish), tmp_path / "finished.mp4").read_bytes()
+
+
 def test_an_odd_sized_picture_and_a_name_like_a_url_are_written(tmp_path, monkeypatch):
     odd = numbered_video(tmp_path / "odd.mov", 5, size=(191, 107), codec=("-c:v", "png"))
     (tmp_path / "pipe:1").mkdir()
@@ -86,10 +115,12 @@ def test_a_failure_part_way_leaves_the_old_file_and_nothing_else(tmp_path):
     first, gone = (probe(numbered_video(tmp_path / name, 10)) for name in ("a.mp4", "b.mp4"))
     gone.path.unlink()
     (tmp_path / "cut.mp4").write_text("old")
+    threads = threading.active_count()
     with pytest.raises(InputError, match=r"b\.mp4"):
         write(cut_of(clip(first, 0, 10), clip(gone, 0, 10)), tmp_path / "cut.mp4")
     assert (tmp_path / "cut.mp4").read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.mp4", "cut.mp4"]
+    assert threading.active_count() == threads
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")

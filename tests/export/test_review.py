@@ -13,8 +13,10 @@ from support.cuts import HOSTILE, HOSTILE_AS_TEXT, clip, cut_of, music, whole_ep
 from support.playback import beep_starts_s
 from support.synthetic import ffmpeg, numbered_video, numbers_in, read_number
 
-from cliffhanger_otio.edit.cut import Card, Cover, Curves
+from cliffhanger_otio.edit.cut import Card, Cover, Curves, Delivery
+from cliffhanger_otio.export.render import picture
 from cliffhanger_otio.media.probe import probe
+from cliffhanger_otio.media.seek import read_pictures
 
 SNAPSHOT = """video => {
     const canvas = Object.assign(document.createElement("canvas"), {width: 192, height: 108});
@@ -86,6 +88,23 @@ def test_the_page_holds_the_right_frames_and_names_no_folder_or_host(review):
     assert not any(b"secret-show" in movie for movie in embedded(text, "video/mp4"))
 
 
+def test_thumbnails_come_from_the_movies_own_reading_and_have_no_burn_in(tmp_path, monkeypatch):
+    episode, reads = probe(numbered_video(tmp_path / "ep.mp4", 60)), []
+    cut = cut_of(clip(episode, 10, 30), runners_up=(clip(episode, 40, 50),))
+    plain = written(cut, tmp_path / "plain.html").read_text("utf-8")
+
+    def counted(*arguments):
+        reads.append(arguments)
+        return read_pictures(*arguments)
+
+    monkeypatch.setattr(picture, "read_pictures", counted)
+    burnt = replace(cut, delivery=Delivery(burns_in_timecode=True))
+    page = written(burnt, tmp_path / "burnt.html").read_text("utf-8")
+    assert len(reads) == 2
+    assert embedded(page, "image/jpeg") == embedded(plain, "image/jpeg")
+    assert embedded(page, "video/mp4") != embedded(plain, "video/mp4")
+
+
 def test_a_whole_episode_plays_only_its_marked_moments(tmp_path):
     episode = probe(numbered_video(tmp_path / "ep.mp4", 200))
     page = written(whole_episode(episode, [(20, 25), (150, 160)]), tmp_path / "review.html")
@@ -106,7 +125,8 @@ def test_the_movie_stays_short_however_much_is_marked(tmp_path, spans, seconds_p
     page = written(whole_episode(episode, spans), tmp_path / "review.html")
     (played,) = numbers_played(page)
     assert len(played) == seconds_played
-    assert len(embedded(page.read_text("utf-8"), "image/jpeg")) == max(1, len(spans))
+    thumbnails = embedded(page.read_text("utf-8"), "image/jpeg")
+    assert list(map(number_on, thumbnails)) == [sum(span) // 2 for span in spans or [(0, 400)]]
     assert "plays its first" in page.read_text("utf-8")
 
 

@@ -64,3 +64,17 @@ def test_a_frame_past_the_end_is_refused(tmp_path):
     source = probe(numbered_video(tmp_path / "ep.mp4", 20, codec=X264))
     with pytest.raises(InputError, match="ends before 00:00:01:00"):
         list(read_stills(source, [19, 25]))
+
+
+@pytest.mark.parametrize("name", ["pyramid.mp4", "open-gop.ts", "hevc.mp4"])
+def test_decoding_stops_soon_after_the_last_wanted_frame(tmp_path, monkeypatch, name):
+    source, sizes = probe(numbered_video(tmp_path / name, 40, **KINDS[name])), []
+
+    class Counting(seek.PictureDecoder):
+        def feed(self, packet):
+            sizes.append(packet.size)
+            return super().feed(packet)
+
+    monkeypatch.setattr(seek, "PictureDecoder", Counting)
+    assert len(list(read_stills(source, range(9)))) == 9
+    assert len(sizes) <= 12 and sizes[-1] == 0

@@ -28,10 +28,12 @@ class Canvas:
 
     @classmethod
     def of(cls, picture: av.VideoFrame) -> "Canvas":
-        """A copy."""
+        """Pillow copies a plane when it is first drawn on, so the picture never changes."""
         return cls(
             tuple(
-                Image.frombytes("L", (p.width, p.height), bytes(p), "raw", "L", p.line_size)
+                Image.frombuffer(
+                    "L", (p.width, p.height), np.asarray(p), "raw", "L", p.line_size, 1
+                )
                 for p in picture.planes
             )
         )
@@ -99,6 +101,6 @@ class Canvas:
 
     def frame(self) -> av.VideoFrame:
         samples = np.frombuffer(b"".join(plane.tobytes() for plane in self.planes), np.uint8)
-        frame = av.VideoFrame.from_ndarray(samples.reshape(-1, self.size[0]), "yuv420p")
+        frame = av.VideoFrame.from_numpy_buffer(samples.reshape(-1, self.size[0]), "yuv420p")
         frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
         return frame

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -11,34 +12,51 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from ...core.progress import task
 from ...edit.cut import Cut
+from ...media.seek import Care
 from ..transform import Size
 from .aac import add_aac, through_aac
-from .picture import frame_size, pictures
+from .canvas import Canvas
+from .picture import Watcher, care_for, frame_size, pictures
 from .sound import audio_frames, stems
 
+QUICK_X264 = {"preset": "ultrafast", "x264-params": "deblock=0,0:8x8dct=1:cabac=1"}
+"""The quickest search, with the three tools that do most for the picture at least cost."""
+
 _LONG_SIDE = 1280
-_X264 = {"preset": "superfast", "crf": "21"}
-_X264_TO_POST = {"preset": "fast", "crf": "17", "profile": "high"}
+_X264: dict[Care, dict[str, str]] = {
+    "rough": {**QUICK_X264, "qp": "23"},  # A steady quantiser needs no look ahead.
+    "usual": {"preset": "superfast", "crf": "21"},
+    "fine": {"preset": "fast", "crf": "17", "profile": "high"},
+}
 _SOUND_BIT_RATE_TO_POST = 320_000
 _KEY_FRAMES_APART_S = 2
 
 
 def write(cut: Cut, path: Path) -> None:
     shape = cut.format.display_size
+    x264 = _X264[care_for(cut)]
+    if care_for(cut) != "usual":
+        x264 = {**x264, "g": str(ceil(_KEY_FRAMES_APART_S * cut.format.rate))}
     if not cut.delivery.is_full_size:
-        return encode(cut, path, size=frame_size(shape, _LONG_SIDE), x264=_X264)
-    x264 = {**_X264_TO_POST, "g": str(ceil(_KEY_FRAMES_APART_S * cut.format.rate))}
+        return encode(cut, path, size=frame_size(shape, _LONG_SIDE), x264=x264)
     size = frame_size(shape, max(shape))
     return encode(cut, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE_TO_POST)
 
 
 def encode(
-    cut: Cut, path: Path, *, size: Size, x264: dict[str, str], sound_bit_rate: int = 192_000
+    cut: Cut,
+    path: Path,
+    *,
+    size: Size,
+    x264: dict[str, str],
+    sound_bit_rate: int = 192_000,
+    watcher: Watcher | None = None,
 ) -> None:
     rate = cut.format.rate
     with (
         av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as movie,
         task("Rendering the movie", cut.frames) as advance,
+        closing(pictures(cut, size, watcher)) as canvases,
     ):
         video = movie.add_stream("libx264", rate, x264)
         codec = video.codec_context
@@ -48,9 +66,8 @@ def encode(
         codec.color_range = ColorRange.MPEG
         codec.thread_type = "AUTO"
         audio = add_aac(movie, sound_bit_rate)
-        for frame in heapq.merge(
-            _frames(cut, size), _sound(cut, sound_bit_rate), key=lambda frame: frame.time or 0
-        ):
+        frames, sound = _frames(cut, size, canvases), _sound(cut, sound_bit_rate)
+        for frame in heapq.merge(frames, sound, key=lambda frame: frame.time or 0):
             if isinstance(frame, av.VideoFrame):
                 movie.mux(video.encode(frame))
                 advance(1)
@@ -60,8 +77,7 @@ def encode(
         movie.mux(audio.encode())
 
 
-def _frames(cut: Cut, size: Size) -> Iterator[av.VideoFrame]:
-    canvases = pictures(cut, size)
+def _frames(cut: Cut, size: Size, canvases: Iterator[Canvas]) -> Iterator[av.VideoFrame]:
     if cut.delivery.burns_in_captions:
         from .burnt_captions import CaptionBurner
 

@@ -1,28 +1,28 @@
 """The page's pictures: a thumbnail for each clip, and one small movie for each list of clips."""
 
-import io
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from ...core.progress import task
 from ...core.timecode import Span, to_frames, to_seconds
 from ...edit.cut import Clip, Cut, Placed
 from ..items import Item, card_items, clip_items
-from ..render.canvas import Canvas
-from ..render.movie import encode
-from ..render.picture import card_picture, clip_pictures, frame_size
-from ..transform import Size
+from ..render.movie import QUICK_X264, encode
+from ..render.picture import Watcher, frame_size
+from .thumbnails import Thumbnails
 
-_MOVIE_SIDE = 768
-_THUMBNAIL_SIDE = 384
 _CLIP_LIMIT_S = 60
 _SHORTEST_EXCERPT_S = 3
 _SOUND_BIT_RATE = 64_000
 _PICTURE_BIT_RATE_LIMIT = 2_000_000
+_ROOMY_BIT_RATE = 400_000
+"""Under this, a slower search is worth its time."""
+_ROOMY_X264 = {**QUICK_X264, "subq": "1", "crf": "28"}
+_THRIFTY_X264 = {"preset": "veryfast", "crf": "25"}
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,11 @@ class _Allowance:
 
     seconds: int
     megabytes: int
+    long_side: int
 
 
-_CUT_ALLOWANCE = _Allowance(seconds=240, megabytes=8)
-_RUNNER_UP_ALLOWANCE = _Allowance(seconds=120, megabytes=3)
+_CUT_ALLOWANCE = _Allowance(seconds=240, megabytes=8, long_side=768)
+_RUNNER_UP_ALLOWANCE = _Allowance(seconds=120, megabytes=3, long_side=640)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,42 +91,39 @@ def _playlist(
     excerpts, rate = _excerpts(whole.clips, allowance.seconds), whole.format.rate
     # Music and its dips would be out of step with shortened clips.
     movie = whole if excerpts == whole.clips else replace(whole, clips=excerpts, music=())
-    size = frame_size(whole.format.display_size, _THUMBNAIL_SIDE)
+    pictured = [_pictured(whole, item) for item in clip_items(places)]
+    thumbnails = Thumbnails(whole.format, chain.from_iterable(pictured))
+    mp4 = _encoded(movie, allowance, thumbnails.watch)
 
     def seconds(record: Span) -> tuple[float, float]:
         return to_seconds(record.start, rate), to_seconds(record.end, rate)
 
     entries = []
     with task("Making thumbnails", len(places)) as advance:
-        for number, (item, played) in enumerate(zip_longest(clip_items(places), movie.track), 1):
-            covers = tuple(
-                Entry(item=cover, label="Cover", jpeg=_thumbnail(whole, cover, shown, size))
-                for placed, shown in whole.visible(item)
-                if placed is not item
-                for cover in clip_items([placed], "cover")
-            )
-            own = (shown for placed, shown in whole.visible(item) if placed is item)
-            longest = max(own, key=lambda shown: shown.frames, default=item.record)
+        for number, (parts, played) in enumerate(zip_longest(pictured, movie.track), 1):
+            (item, own), *covers = parts
             entry = Entry(
                 item=item,
                 label=str(item.clip.rank or number),
-                jpeg=_thumbnail(whole, item, longest, size),
+                jpeg=thumbnails.of_clip(item, own),
                 plays_s=seconds(played.record) if played else None,
                 shortened=played is not None and played.clip.span != item.clip.span,
-                covers=covers,
+                covers=tuple(
+                    Entry(item=cover, label="Cover", jpeg=thumbnails.of_clip(cover, shown))
+                    for cover, shown in covers
+                ),
             )
             entries.append(entry)
             advance(1)
     for item, (card, record) in zip(card_items(whole), movie.card_track, strict=True):
-        still = None if card.clip else _jpeg(card_picture(card, size))
-        jpeg = still or _thumbnail(whole, item, item.record, size)
+        jpeg = thumbnails.of_clip(item, item.record) if card.clip else thumbnails.of_card(card)
         named = replace(item, clip=replace(item.clip, text=card.name))
         entries.append(Entry(item=named, label="End", jpeg=jpeg, plays_s=seconds(record)))
     return Playlist(
         key=key,
         heading=heading,
         entries=entries,
-        mp4=_encoded(movie, frame_size(movie.format.display_size, _MOVIE_SIDE), allowance),
+        mp4=mp4,
         frame_s=to_seconds(1, rate),
         lacks_music=movie.music != whole.music,
     )
@@ -147,23 +145,31 @@ def _excerpts(clips: Sequence[Clip], total_s: int) -> tuple[Clip, ...]:
     )
 
 
-def _thumbnail(cut: Cut, placed: Placed, shown: Span, size: Size) -> bytes:
-    """The middle of those frames, framed as it plays."""
-    middle = sum(shown) // 2
-    return _jpeg(next(clip_pictures(placed, Span(middle, middle + 1), cut.format, size)))
+def _pictured(cut: Cut, item: Item) -> list[tuple[Item, Span]]:
+    """A clip with the longest stretch of its own picture, and then each cover with its frames."""
+    visible = cut.visible(item)
+    own = (shown for placed, shown in visible if placed is item)
+    covers = [
+        (cover, shown)
+        for placed, shown in visible
+        if placed is not item
+        for cover in clip_items([placed], "cover")
+    ]
+    return [(item, max(own, key=lambda shown: shown.frames, default=item.record)), *covers]
 
 
-def _jpeg(canvas: Canvas) -> bytes:
-    jpeg = io.BytesIO()
-    canvas.rgb().save(jpeg, "JPEG", quality=78, optimize=True)
-    return jpeg.getvalue()
-
-
-def _encoded(movie: Cut, size: Size, allowance: _Allowance) -> bytes:
+def _encoded(movie: Cut, allowance: _Allowance, watcher: Watcher) -> bytes:
     fitting = allowance.megabytes * 8e6 / to_seconds(movie.frames, movie.format.rate)
-    bit_rate = str(min(int(fitting) - _SOUND_BIT_RATE, _PICTURE_BIT_RATE_LIMIT))
-    x264 = {"preset": "veryfast", "crf": "25", "maxrate": bit_rate, "bufsize": bit_rate}
+    bit_rate = min(int(fitting) - _SOUND_BIT_RATE, _PICTURE_BIT_RATE_LIMIT)
+    x264 = _ROOMY_X264 if bit_rate >= _ROOMY_BIT_RATE else _THRIFTY_X264
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "playlist.mp4")
-        encode(movie, path, size=size, x264=x264, sound_bit_rate=_SOUND_BIT_RATE)
+        encode(
+            movie,
+            path,
+            size=frame_size(movie.format.display_size, allowance.long_side),
+            x264={**x264, "maxrate": str(bit_rate), "bufsize": str(bit_rate)},
+            sound_bit_rate=_SOUND_BIT_RATE,
+            watcher=watcher,
+        )
         return path.read_bytes()
