@@ -1,8 +1,8 @@
 """A look-ahead limiter, as a gain for each millisecond, so that stems can share it."""
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
-from scipy.signal import resample_poly
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
 
 from ...core.spans import Floats
 from ...media.seek import PLAYBACK_SAMPLE_RATE
@@ -21,9 +21,11 @@ def peaks_db(sound: Floats, *, true: bool) -> Floats:
     for start in range(0, sound.shape[1], _CHUNK_SAMPLES):
         before = min(start, _MARGIN_SAMPLES)
         length = min(_CHUNK_SAMPLES, sound.shape[1] - start)
-        wide = resample_poly(
-            sound[:, start - before : start + length + _MARGIN_SAMPLES], times, 1, 1
-        )
+        wide = sound[:, start - before : start + length + _MARGIN_SAMPLES]
+        if true:
+            from scipy.signal import resample_poly
+
+            wide = resample_poly(wide, times, 1, 1)
         heights = np.abs(wide[:, before * times : (before + length) * times]).max(axis=0)
         peaks.append(np.maximum.reduceat(heights, range(0, len(heights), STEP_SAMPLES * times)))
     return np.asarray(20 * np.log10(np.maximum(np.concatenate(peaks), _NOTHING)), np.float32)
@@ -31,10 +33,15 @@ def peaks_db(sound: Floats, *, true: bool) -> Floats:
 
 def reduction_db(excess_db: Floats, release_db_a_second: float) -> Floats:
     """A smooth curve that takes off at least the excess, in each step and beside it."""
-    needed = maximum_filter1d(np.maximum(excess_db, 0), _ATTACK_STEPS + 2, mode="nearest")
+    needed = _around(np.maximum(excess_db, 0), _ATTACK_STEPS + 2).max(axis=0)
     recovered = np.arange(len(needed)) * release_db_a_second * STEP_SAMPLES / PLAYBACK_SAMPLE_RATE
     released = np.maximum.accumulate(needed + recovered) - recovered
-    return np.asarray(uniform_filter1d(released, _ATTACK_STEPS, mode="nearest"), np.float32)
+    return np.asarray(_around(released, _ATTACK_STEPS).mean(axis=0), np.float32)
+
+
+def _around(curve: ArrayLike, steps: int) -> NDArray[np.floating]:
+    """A column for each step, of an odd number of steps centred on it."""
+    return sliding_window_view(np.pad(curve, steps // 2, "edge"), np.size(curve))
 
 
 def gains_between(curve_db: Floats, start: int, end: int) -> Floats:
