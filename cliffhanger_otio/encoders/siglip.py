@@ -50,15 +50,17 @@ def load_picture_encoder(device_name: str) -> PictureEncoder:
 def describe(descriptions: Sequence[str]) -> Floats:
     """A vector of unit length for each description. Loads no picture weights."""
     import torch
-    from tokenizers import Tokenizer
     from transformers import SiglipTextModel
+
+    from .vocabulary import tokenizer_for
 
     # In the stored precision the weights are mapped, so the unused vocabulary is never read.
     network = ENCODER.load(SiglipTextModel, torch.device("cpu"), torch.float32)
-    tokenizer = Tokenizer.from_file(str(ENCODER.folder() / "tokenizer.json"))
+    texts = [text.lower() for text in descriptions]
+    tokenizer = tokenizer_for(texts, ENCODER.folder() / "tokenizer.json")
     tokenizer.enable_truncation(_TOKENS)
     tokenizer.enable_padding(length=_TOKENS, pad_id=0)
-    encodings = tokenizer.encode_batch([text.lower() for text in descriptions])
+    encodings = tokenizer.encode_batch(texts)
     with torch.inference_mode():
         vectors = network(torch.tensor([encoding.ids for encoding in encodings])).pooler_output
     return torch.nn.functional.normalize(vectors).numpy()
