@@ -1,7 +1,7 @@
 """Speech recognition against subtitles: python benchmarks/speech.py MEDIA_FOLDER [RECOGNISER]
 
 Needs `jiwer`, and `faster-whisper` to compare with that. Every recogniser gets the same windows
-of speech, and its words become cues in the same way. Runs on one thread of the processor.
+of speech, and its words become cues in the same way. PyTorch is held to one thread.
 """
 
 import argparse
@@ -9,6 +9,7 @@ import resource
 import subprocess
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 
 import jiwer
@@ -30,12 +31,15 @@ from cliffhanger_otio.media.subtitles import read_subtitles
 VIDEOS = {"reality.mp4": "reality.srt", "sintel-trailer.mp4": "sintel-trailer.vtt", "bunny.mp4": ""}
 PROMPT_TOKENS, MOST_TOKENS = 4, 300
 HALF_WORD_S = 0.15
+BATCH = 6
 
 
 class Library:
-    """Stands in for `Whisper`. `decode` gives rows of text, start, end and log probability."""
+    """Stands in for `Whisper`. A window gives rows of text, start, end and log probability."""
 
-    batch = 6
+    def decode(self, windows, _advance):
+        while batch := list(islice(windows, BATCH)):
+            yield from self.decode_batch(batch)
 
     def spell(self, _rows):
         return None
@@ -62,9 +66,9 @@ class Generate(Library):
         self.processor = WhisperProcessor.from_pretrained(whisper.ENCODER.folder())
 
     @torch.inference_mode()
-    def decode(self, windows, _advance):
+    def decode_batch(self, windows):
         mel = self.processor.feature_extractor(
-            list(windows), sampling_rate=SAMPLE_RATE, return_attention_mask=True
+            windows, sampling_rate=SAMPLE_RATE, return_attention_mask=True
         ).convert_to_tensors("pt")
         # Encoded apart, or `generate` would also keep the encoder's attention.
         self.network.set_attn_implementation("eager")
@@ -99,8 +103,8 @@ class FasterWhisper(Library):
         model = WhisperModel(converted, device="cpu", compute_type="int8", cpu_threads=1)
         self.pipeline = BatchedInferencePipeline(model)
 
-    def decode(self, windows, _advance):
-        windows, length_s = list(windows), whisper.WINDOW_S
+    def decode_batch(self, windows):
+        length_s = whisper.WINDOW_S
         size = length_s * SAMPLE_RATE
         sound = np.concatenate([np.pad(x, (0, size))[:size] for x in windows])
         clips = [

@@ -4,9 +4,11 @@ The network is stepped from here, because `generate` keeps every head's attentio
 decoding windows that have finished. docs/speech.md compares the two.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +23,8 @@ from .hub import Encoder
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from .whisper_attention import Int8Steps
+
 ENCODER = Encoder(
     "openai/whisper-small",
     (
@@ -31,7 +35,8 @@ ENCODER = Encoder(
 )
 WINDOW_S, STEPS = 30, 1500
 
-_BATCH_BYTES_EACH_VALUE = 12  # Six windows at once in 16 bits, three in 32: about 400 MB.
+_BATCH, _INT8_BATCH = 6, 8  # In 16 bits, each window takes 55 MB.
+_MOST_WORKERS = 4
 _MOST_TOKENS = 300
 _LOOP_TOKENS, _LOOP_REPEATS, _LONGEST_LOOP = 24, 3, 20
 _SURELY_THAT_LANGUAGE = 0.95
@@ -48,10 +53,17 @@ class Token:
     """To each of a window's `STEPS`, from the heads that follow the voice."""
 
 
+class _Encoded(NamedTuple):
+    states: "Tensor"
+    int8_steps: "Int8Steps | None" = None
+    """With these, `states` is only their mean."""
+
+
 class Whisper:
     """For one episode, whose language it learns as it goes unless a `whisper_language` is given."""
 
     def __init__(self, device_name: str, language: str | None = None) -> None:
+        import torch
         from tokenizers import Tokenizer
         from transformers import (
             AttentionInterface,
@@ -59,11 +71,14 @@ class Whisper:
             WhisperForConditionalGeneration,
         )
 
+        from .whisper_attention import attend
+
         self._device = pick_device(device_name)
         self._dtype = pick_dtype(self._device)
-        self.batch = _BATCH_BYTES_EACH_VALUE // self._dtype.itemsize
+        self._is_int8 = self._dtype == torch.float32
+        self._batch = _INT8_BATCH if self._is_int8 else _BATCH
         self._network = ENCODER.load(WhisperForConditionalGeneration, self._device, self._dtype)
-        AttentionInterface.register("cliffhanger_whisper", _attend)
+        AttentionInterface.register("cliffhanger_whisper", attend)
         self._network.set_attn_implementation("cliffhanger_whisper")
         self._features = WhisperFeatureExtractor.from_pretrained(ENCODER.folder())
         self._tokenizer = Tokenizer.from_file(str(ENCODER.folder() / "tokenizer.json"))
@@ -73,21 +88,32 @@ class Whisper:
             raise _unknown_language(language)
         self._languages = [known[f"<|{language}|>"]] if language else list(known.values())
         self._votes = np.zeros(len(self._languages))
+        if self._is_int8:
+            self._quantise()
 
-    def decode(self, windows: Iterable[Floats], advance: Advance) -> list[list[Token]]:
-        """The likeliest tokens of up to `batch` windows, each of which advances by one."""
+    def decode(self, windows: Iterable[Floats], advance: Advance) -> Iterator[list[Token]]:
+        """The likeliest tokens of each window, which advances by one.
+
+        Decoding cannot keep every core busy, so workers encode the next batch meanwhile.
+        """
         import torch
 
-        encoded = []
-        with torch.inference_mode():
-            for samples in windows:
-                mel = self._features(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")
-                with turn_on(self._device):
-                    features = mel.input_features.to(self._device, self._dtype)
-                    encoded.append(self._network.model.encoder(features).last_hidden_state.cpu())
-                advance(0.5)
-            with turn_on(self._device):
-                return self._decode(torch.cat(encoded).to(self._device), advance)
+        workers = min(torch.get_num_threads(), _MOST_WORKERS) if self._device.type == "cpu" else 1
+        pool = ThreadPoolExecutor(workers)
+        try:
+            started = (pool.submit(self._encode, samples) for samples in windows)
+            following = list(islice(started, self._batch))
+            while batch := following:
+                following = list(islice(started, self._batch))
+                encoded = []
+                for future in batch:
+                    encoded.append(future.result())
+                    advance(0.5)
+                with torch.inference_mode(), turn_on(self._device):
+                    decoded = self._decode(encoded, advance)
+                yield from decoded
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def spell(self, tokens: list[Token]) -> list[str]:
         """Each token's text. A character that takes several tokens comes with the last."""
@@ -96,9 +122,31 @@ class Whisper:
         stream = DecodeStream()
         return [stream.step(self._tokenizer, token.id) or "" for token in tokens]
 
-    def _decode(self, encoded: "Tensor", advance: Advance) -> list[list[Token]]:
+    def _quantise(self) -> None:
+        from .quantising import quantise
+
+        to_sound = [layer.encoder_attn for layer in self._network.model.decoder.layers]
+        spare = [linear for each in to_sound for linear in (each.k_proj, each.v_proj)]
+        quantise(self._network, spare=spare, stored=ENCODER.folder() / "model.safetensors")
+
+    def _encode(self, samples: Floats) -> _Encoded:
         import torch
 
+        from .whisper_attention import Int8Steps
+
+        mel = self._features(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt")
+        with torch.inference_mode(), turn_on(self._device):
+            features = mel.input_features.to(self._device, self._dtype)
+            states = self._network.model.encoder(features).last_hidden_state[0].cpu()
+        if not self._is_int8:
+            return _Encoded(states)
+        steps = Int8Steps(states)
+        return _Encoded(steps.mean, steps)
+
+    def _decode(self, batch: list[_Encoded], advance: Advance) -> list[list[Token]]:
+        import torch
+
+        encoded = torch.stack([window.states for window in batch]).to(self._device)
         settings = self._settings
         cache: Any = None
 
@@ -109,6 +157,7 @@ class Whisper:
                 decoder_input_ids=torch.tensor(ids, device=self._device)[:, None],
                 cache=cache,
                 output_attentions=True,
+                int8_steps=[window.int8_steps for window in batch if window.int8_steps],
             )
             cache, layers = output.cache, output.cross_attentions
             heads = [layers[layer][:, head, 0] for layer, head in settings.alignment_heads]
@@ -135,6 +184,7 @@ class Whisper:
                 advance((len(live) - len(going)) / 2)
                 cache.batch_select_indices(going)
                 encoded, live = encoded[going], [live[row] for row in going]
+                batch = [batch[row] for row in going]
             ids = [tokens[-1].id for tokens in live]
         return list(map(_unless_imagined, windows, no_speech))
 
@@ -166,25 +216,6 @@ def looped_tokens(ids: list[int]) -> int:
 def _unless_imagined(tokens: list[Token], no_speech: float) -> list[Token]:
     unsure = sum(token.log_probability for token in tokens) < _SURE_LOG_PROBABILITY * len(tokens)
     return [] if unsure and no_speech > _NO_SPEECH else tokens
-
-
-def _attend(
-    _layer: Any, query: "Tensor", key: "Tensor", value: "Tensor", *_mask: Any, **_options: Any
-) -> tuple["Tensor", "Tensor | None"]:
-    """Keeps only the weights that time words. Tokens come one at a time, so need no mask."""
-    import torch
-
-    weights = None
-    if query.shape[2] == 1 and key.shape[2] == STEPS:
-        weights = (query @ key.mT).softmax(-1)
-        mixed = weights @ value
-    elif query.shape[2] == STEPS and query.is_cpu and query.dtype == torch.bfloat16:
-        # There, a product for each head is several times faster than the fused call.
-        heads = zip(query.unbind(1), key.unbind(1), value.unbind(1), strict=True)
-        mixed = torch.stack([(q @ k.mT).softmax(-1) @ v for q, k, v in heads], 1)
-    else:
-        mixed = torch.nn.functional.scaled_dot_product_attention(query, key, value, scale=1)
-    return mixed.transpose(1, 2), weights
 
 
 def _unknown_language(name: str) -> InputError:

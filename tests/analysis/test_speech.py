@@ -112,6 +112,7 @@ def test_windows_hold_all_the_speech_and_know_where_it_came_from(pauses_and_leng
     talk = np.cumsum(pauses_and_lengths).reshape(-1, 2)
     length_s = int(talk.max()) + 2
     windows = pack(talk, np.ones(length_s * 25, np.float32), PAL, longest_s=30)
+    assert all(window.length_s > 20.9 for window in windows[:-1])
     passages = np.concatenate([window.passages for window in windows])
     for moment_s in np.linspace(talk[:, 0], talk[:, 1], 9).ravel():
         assert np.sum((passages[:, 0] <= moment_s) & (moment_s < passages[:, 1])) == 1

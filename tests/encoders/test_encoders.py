@@ -187,7 +187,9 @@ def read():
 
 def hear():
     network = whisper.Whisper("cpu")
-    return lambda: network.decode([np.zeros(16000, np.float32)], lambda _: None)
+    silence = np.zeros(16000, np.float32)
+    # `decode` leaves the encoding to other threads, which `Turns` does not see.
+    return lambda: (network._encode(silence), *network.decode([silence], lambda _: None))
 
 
 @pytest.mark.parametrize("prepare", [see, read, hear])

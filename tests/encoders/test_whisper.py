@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support.subtitle_files import spoken
 
 from cliffhanger_otio.core.errors import InputError
+from cliffhanger_otio.encoders.devices import pick_dtype
 from cliffhanger_otio.encoders.whisper import (
     ENCODER,
     Token,
@@ -22,9 +23,14 @@ def whisper():
     return Whisper("cpu")
 
 
-def test_a_batch_decodes_as_the_library_does_alone_at_full_precision(whisper):
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32], ids=["bfloat16", "int8"])
+def test_a_batch_decodes_as_the_library_does_alone_at_full_precision(monkeypatch, dtype):
     from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
+    if dtype == torch.bfloat16 and pick_dtype(torch.device("cpu")) != dtype:
+        pytest.skip("takes minutes on a processor without bfloat16")
+    monkeypatch.setattr("cliffhanger_otio.encoders.whisper.pick_dtype", lambda _: dtype)
+    whisper = Whisper("cpu")
     sounds = [spoken("Get out."), spoken("Nobody leaves this room until I know who did it.")]
     advances = []
     short, tokens = whisper.decode(sounds, advances.append)
@@ -53,6 +59,17 @@ def test_a_batch_decodes_as_the_library_does_alone_at_full_precision(whisper):
     heads = reference.generation_config.alignment_heads
     attention = np.mean([output.cross_attentions[at][0, head, 3:-1] for at, head in heads], axis=0)
     assert np.abs([token.attention for token in tokens] - attention).sum(axis=1).max() < 0.1
+
+
+def test_windows_come_back_in_order_and_are_read_at_most_two_batches_ahead(whisper, monkeypatch):
+    monkeypatch.setattr(whisper, "_encode", lambda number: number)
+    monkeypatch.setattr(whisper, "_decode", lambda batch, _advance: batch)
+    windows = iter(range(100))
+    decoded = whisper.decode(windows, lambda _: None)
+    assert next(decoded) == 0
+    unread = next(windows)
+    assert unread <= 16
+    assert list(decoded) == [number for number in range(1, 100) if number != unread]
 
 
 @given(ids=st.lists(st.integers(0, 255) | st.integers(0, 50256), max_size=30))

@@ -13,6 +13,8 @@ from ...sound.utterances import Times
 
 _BEFORE_S, _AFTER_S = 0.6, 0.4
 _PAUSE_S = 0.3
+_MOST_SPARE = 0.3
+"""The share of a window that may stay empty. It costs as much as a full one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Window:
 
 
 def pack(spoken: Times, speech: Floats, rate: Fraction, *, longest_s: float) -> list[Window]:
-    """Each utterance with a little air. Unbroken talk is split where it is least like speech."""
+    """Each utterance with a little air. Windows are filled by splitting where talk is weakest."""
     merged: list[list[float]] = []
     for start_s, end_s in np.clip(np.add(spoken, (-_BEFORE_S, _AFTER_S)), 0, None).tolist():
         if merged and start_s <= merged[-1][1]:
@@ -40,18 +42,19 @@ def pack(spoken: Times, speech: Floats, rate: Fraction, *, longest_s: float) -> 
             merged.append([start_s, end_s])
     talk = moving_mean(speech, to_frames(_PAUSE_S, rate))
     windows: list[list[tuple[float, float]]] = []
-    room_s = 0.0
+    room_s, spare_s = 0.0, _MOST_SPARE * longest_s
     for start_s, end_s in merged:
         while start_s < end_s:
-            stop_s = end_s
-            if end_s - start_s > longest_s:
-                first, last = (to_frames(start_s + longest_s * s, rate) for s in (0.7, 0.99))
-                stop_s = to_seconds(first + int(np.argmin(talk[first:last])), rate)
-            if stop_s - start_s > room_s:
+            if room_s < min(end_s - start_s, spare_s):
                 windows.append([])
                 room_s = longest_s
+            stop_s = end_s
+            if end_s - start_s > room_s:
+                full_s = start_s + room_s
+                first, last = (to_frames(full_s - s, rate) for s in (spare_s, _PAUSE_S))
+                stop_s = to_seconds(first + int(np.argmin(talk[first:last])), rate)
             windows[-1].append((start_s, stop_s))
-            room_s -= stop_s - start_s
+            room_s = room_s - (stop_s - start_s) if stop_s == end_s else 0
             start_s = stop_s
     return [Window(np.array(passages)) for passages in windows]
 

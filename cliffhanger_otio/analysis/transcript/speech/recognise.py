@@ -11,7 +11,7 @@ from ...sound.utterances import unheard_speech, utterances
 from ..stored_cues import cues_from_arrays, cues_to_arrays
 from .transcriber import transcribe_speech
 
-_VERSION = 3
+_VERSION = 4
 _LEAST_UNHEARD_S = 2
 
 

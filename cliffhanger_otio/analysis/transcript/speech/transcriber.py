@@ -2,9 +2,6 @@
 
 import math
 from fractions import Fraction
-from itertools import islice
-
-import numpy as np
 
 from ....core.cues import Cue
 from ....core.progress import task
@@ -43,13 +40,10 @@ def missed_speech(words: list[Word], speech: Floats, rate: Fraction) -> Times:
 def _words_in(spoken: Times, source: Source, sound: Sound, whisper: Whisper) -> list[Word]:
     windows = pack(spoken, sound.speech, source.rate, longest_s=WINDOW_S)
     samples = samples_of(windows, decode_sound(source))
-    batches = np.array_split(np.arange(len(windows)), math.ceil(len(windows) / whisper.batch))
     minutes, seconds = divmod(math.ceil(sum(window.length_s for window in windows)), 60)
     description = f"Transcribing {minutes}:{seconds:02} of speech (--no-transcribe skips this)"
     words = []
     with task(description, len(windows)) as advance:
-        for numbers in batches:
-            decoded = whisper.decode(islice(samples, len(numbers)), advance)
-            for number, tokens in zip(numbers, decoded, strict=True):
-                words += timed_words(tokens, whisper.spell(tokens), windows[number])
+        for window, tokens in zip(windows, whisper.decode(samples, advance), strict=True):
+            words += timed_words(tokens, whisper.spell(tokens), window)
     return words
