@@ -48,7 +48,7 @@ def float32(module):
 
 
 SWITCHES_OFF = {
-    "B-frames passed over": lambda: [patch.object(skimming, "_CODECS", ())],
+    "B-frames passed over": lambda: [patch.object(skimming, "_can_skip", lambda *_: False)],
     "rough decoding and scaling": lambda: [
         patch.object(skimming, "PictureDecoder", exact_decoder),
         *(patch.object(module, "Scaler", exact_scaler) for module in (skimming, meter)),

@@ -3,6 +3,8 @@
 This module imports next to nothing, so that Ctrl-C is in hand before anything slow is loaded.
 """
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -13,10 +15,15 @@ from contextlib import ExitStack, contextmanager
 
 _SIGNALLED = 128
 _RETRY_S = 0.05
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. CLIFFHANGER_DEBUG=1 shows tracebacks."""
+    if arguments is None:
+        # Imports make a great many objects that all live on: searching them for garbage is waste.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     received: list[int] = []
     try:
         with _unwinding_on_signals(received, ends_process=arguments is None):

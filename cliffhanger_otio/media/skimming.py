@@ -20,7 +20,6 @@ from .scaling import Rgb, Scaler
 from .source import Source
 from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, Comparison
 
-_CODECS = ("h264", "hevc", "mpeg2video")
 _FIRST_PACKETS = 32
 """Always decoded, since a file may open on B-frames."""
 _MOST_PACKETS_KEPT = 1000
@@ -50,11 +49,7 @@ class Skimmer:
         self._decoder = PictureDecoder(stream, source, rough=True)
         self._context = stream.codec_context
         self._shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
-        self._can_skip = (
-            source.height >= LARGE_HEIGHT
-            and self._context.name in _CODECS
-            and has_picture_times(stream)
-        )
+        self._can_skip = _can_skip(stream, source)
         self._rereader = _Rereader(self._context)
         self._packets, self._last_tick, self._is_reordered = 0, 0, False
         self._offered: dict[int, int] = {}
@@ -157,6 +152,21 @@ class _Rereader:
                     if picture.pts is not None and picture.pts >= tick:
                         self._pictures[picture.pts] = picture
         return self._pictures, decoded
+
+
+def _can_skip(stream: av.VideoStream, source: Source) -> bool:
+    """Not HEVC, which marks a picture as spare for its own temporal layer alone.
+
+    Nor interlaced H.264, which may store each field apart, or a program stream, which stamps only
+    some of its pictures.
+    """
+    codec, is_progressive = stream.codec_context.name, source.field_order == "progressive"
+    return (
+        source.height >= LARGE_HEIGHT
+        and (codec == "mpeg2video" or (codec == "h264" and is_progressive))
+        and has_picture_times(stream)
+        and stream.container.format.name != "mpeg"
+    )
 
 
 def _may_cut(pictures: Sequence[Picture]) -> bool:

@@ -16,7 +16,7 @@ _BEST_S = 45
 """About a draft's dozen clips."""
 _MOST_GAIN = 1.0
 """What its subject and scale might add to the guess at a picture: about twice their spread."""
-_PLAIN, _FROZEN_MOTION = 0.3, 1e-4
+_PLAIN, _FROZEN_MOTION = 0.45, 1e-4
 _CREDITS_S, _CREDITS_FROM = 20, 0.7
 
 

@@ -14,12 +14,10 @@ LARGE = ("-s", "1280x720", "-pix_fmt", "yuv420p")
 RIGID = "scenecut=0:b-adapt=0:bframes=3"
 """As hardware encodes: a cut falls on whatever kind of frame is due."""
 X264 = (*LARGE, "-c:v", "libx264", "-preset", "superfast", "-x264-params")
-X265 = (*LARGE, "-c:v", "libx265", "-preset", "ultrafast", "-x265-params")
 KINDS = {
     "short.mp4": (*X264, f"{RIGID}:keyint=24"),
     "one-key.mkv": (*X264, f"{RIGID}:keyint=999"),
     "open.ts": (*X264, f"{RIGID}:keyint=16:open-gop=1"),
-    "hevc.mp4": (*X265, f"{RIGID}:keyint=32:log-level=none"),
     "mpeg2.mxf": (*LARGE, "-c:v", "mpeg2video", "-q:v", "3", "-g", "12", "-bf", "2"),
 }
 
@@ -38,7 +36,7 @@ def read(path):
 
 
 def read_in_full(path, monkeypatch):
-    monkeypatch.setattr(skimming, "_CODECS", ())
+    monkeypatch.setattr(skimming, "_can_skip", lambda *_: False)
     return read(path)
 
 

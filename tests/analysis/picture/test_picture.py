@@ -31,7 +31,7 @@ def test_cuts_and_a_dissolve_are_found_across_blocks(tmp_path):
     ).all()
 
 
-def test_a_picture_that_does_not_change_is_embedded_once(tmp_path):
+def test_a_picture_that_does_not_change_has_one_key_frame(tmp_path):
     still = next(numbered_pictures(1))
     footage = analyse(write_video(tmp_path / "a.mp4", [still] * 600, channels=())).footage
     assert len(footage.key_frames) == 1
@@ -59,6 +59,17 @@ def test_loading_transnet_leaves_the_process_as_it_was():
     assert random.getstate() == before[0]
     assert torch.equal(torch.random.get_rng_state(), before[1])
     assert not torch.are_deterministic_algorithms_enabled()
+
+
+def test_the_flattened_transnet_gives_the_originals_answers(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(transnet, "pick_dtype", lambda _: torch.float32)
+    thumbs = np.array(list(numbered_pictures(24, size=(48, 27), shot_frames=10)))
+    ours = transnet.load_network.__wrapped__("cpu")(thumbs)
+    monkeypatch.setattr(transnet, "_FlatBlock", lambda block: block)
+    assert ours.max() > 0.5
+    assert ours == pytest.approx(transnet.load_network.__wrapped__("cpu")(thumbs), abs=1e-4)
 
 
 def test_flat_colours_are_shots(tmp_path):
