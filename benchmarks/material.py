@@ -1,19 +1,22 @@
-"""Benchmark inputs, made from real footage."""
+"""Benchmark inputs, made from any real footage."""
 
 import gzip
-import itertools
 import json
 import random
 import subprocess
+from functools import cached_property
 from pathlib import Path
 
 import imageio_ffmpeg
 import pysubs2
 
-FILMS = {"bunny.mp4": 11700, "steel-opening.mp4": 2400, "sintel-trailer.mp4": 1100}
-"""Each film, and the frame at which its credits start."""
-MINUTES = 22
-REPEATS = 4
+import cliffhanger_otio
+from cliffhanger_otio.media.probe import probe
+
+EPISODE_S = 22 * 60
+LONGEST_REEL_S = 330
+X264 = ("-c:v", "libx264", "-preset", "veryfast")
+PCM = ("-c:a", "pcm_s24le", "-ar", 48000)
 
 
 def ffmpeg_command(*arguments):
@@ -29,92 +32,78 @@ def make(path: Path, *arguments) -> Path:
     return path
 
 
-def reel(media: Path, work: Path) -> Path:
-    """A quarter of an episode in 1080p25 at 8 Mb/s, with a cut every three or four seconds."""
-    path = work / "reel.mp4"
-    if path.exists():
-        return path
-    cuts = json.loads((media / "transnetv2-cuts.json").read_text())
-    chance = random.Random(0)
-    pieces = []
-    for film, credits in FILMS.items():
-        edges = [0, *(cut for cut in cuts[film] if cut < credits), credits]
-        for start, end in itertools.pairwise(edges):
-            while start + (length := chance.randint(75, 100)) <= end:
-                pieces.append((film, start, length))
-                start += length
-    chance.shuffle(pieces)
-    raw = ("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", "640x360")
-    grain = "scale=1920:1080,noise=c0s=5:c0f=t"
-    rate = ("-b:v", "8M", "-maxrate", "10M", "-bufsize", "16M")
-    encode = (*raw, "-r", 25, "-i", "-", "-vf", grain, "-c:v", "libx264", "-preset", "veryfast")
-    scratch, left = path.with_stem("unfinished"), MINUTES * 60 * 25 // REPEATS
-    with subprocess.Popen(
-        ffmpeg_command(*encode, *rate, scratch), stdin=subprocess.PIPE
-    ) as encoder:
-        for film, start, length in pieces * 2:
-            if left <= 0:
-                break
-            read = (
-                "-ss",
-                start / 24,
-                "-i",
-                media / film,
-                "-frames:v",
-                min(length, left),
-                *raw,
-                "-",
-            )
-            subprocess.run(ffmpeg_command(*read), stdout=encoder.stdin, check=True)
-            left -= length
-    return scratch.rename(path)
+class Material:
+    """Each file is made when it is first asked for, and kept for the next run."""
 
+    def __init__(self, footage: Path, work: Path):
+        self.footage, self.work = footage, work
 
-def looped(path: Path, picture: Path, media: Path, seconds: int, *sound_options) -> Path:
-    """A picture repeated to some length, with sound and subtitles."""
-    inputs = ("-stream_loop", -1, "-i", picture, "-stream_loop", -1, "-i", media / "bunny.mp4")
-    streams = ("-map", "0:v", "-map", "1:a", "-c", "copy", *sound_options, "-t", seconds)
-    return subtitled(make(path, *inputs, *streams), media, seconds)
+    @cached_property
+    def reel(self) -> Path:
+        """The footage in 1080p25 at 8 Mb/s. Grain keeps an enlarged picture from being easy."""
+        picture = ("-vf", "fps=25,scale=1920:1080,setsar=1,noise=c0s=5:c0f=t", *X264)
+        rate = ("-pix_fmt", "yuv420p", "-b:v", "8M", "-maxrate", "10M", "-bufsize", "16M")
+        source = ("-t", LONGEST_REEL_S, "-i", self.footage)
+        return self._made("reel.mp4", *source, *picture, *rate, "-ac", 2, "-ar", 48000)
 
+    @cached_property
+    def episode(self) -> Path:
+        return self._looped("episode.mp4", self.reel, EPISODE_S)
 
-def inputs(media: Path, work: Path) -> dict[str, Path]:
-    hd, seconds = reel(media, work), MINUTES * 60
-    x264 = ("-c:v", "libx264", "-preset", "veryfast")
-    small = make(work / "small-reel.mp4", "-i", hd, "-s", "640x360", *x264, "-b:v", "1M")
-    opening = ("-t", 30, "-i", hd)
-    prores = ("-c:v", "prores", "-profile:v", 2, "-pix_fmt", "yuv422p10le")
-    xdcam = ("-vf", "setfield=tff", "-flags", "+ildct+ilme", "-c:v", "mpeg2video", "-b:v", "50M")
-    xdcam += ("-pix_fmt", "yuv422p", "-g", 12, "-bf", 2)
-    hevc = ("-t", 12, "-s", "3840x2160", "-c:v", "libx265", "-preset", "ultrafast", "-b:v", "20M")
-    hevc += ("-x265-params", "log-level=none")
-    pcm = ("-c:a", "pcm_s24le")
-    samples = {
-        "prores.mov": (make(work / "prores-sample.mov", *opening, *prores), pcm),
-        "xdcam.mxf": (
-            make(work / "xdcam-sample.mov", *opening, *xdcam),
-            (*("-map", "1:a") * 7, *pcm, "-ac", 1),
-        ),
-        "4k-hevc.mp4": (make(work / "hevc-sample.mp4", *opening, *hevc), ()),
-    }
-    made = [
-        looped(work / "episode.mp4", hd, media, seconds),
-        looped(work / "proxy.mp4", small, media, seconds),
-        looped(work / "long-proxy.mp4", small, media, 10 * seconds),
-        looped(work / "clip.mp4", hd, media, 30),
-        *(looped(work / n, picture, media, 180, *sound) for n, (picture, sound) in samples.items()),
-    ]
-    return {path.stem: path for path in (hd, *made)}
+    @cached_property
+    def unsubtitled(self) -> Path:
+        return self._made("unsubtitled.mp4", "-i", self.episode, "-c", "copy")
 
+    @cached_property
+    def clip(self) -> Path:
+        return self._looped("clip.mp4", self.reel, 30)
 
-def subtitled(video: Path, media: Path, seconds: float) -> Path:
-    """Give a video a line every three seconds, no two alike."""
-    lines = [event.plaintext for event in pysubs2.load(str(media / "steel-opening.srt"))]
-    chance, subtitles = random.Random(0), pysubs2.SSAFile()
-    for start in range(1000, int(seconds * 1000) - 3000, 3000):
-        text = " ".join(chance.sample(lines, 2)).replace("\n", " ")
-        subtitles.append(pysubs2.SSAEvent(start=start, end=start + 2400, text=text))
-    subtitles.save(str(video.with_suffix(".srt")))
-    return video
+    @cached_property
+    def long(self) -> Path:
+        """Ten episodes' length, in 360p."""
+        small = self._made("small-reel.mp4", "-i", self.reel, "-s", "640x360", *X264, "-b:v", "1M")
+        return self._looped("long.mp4", small, 10 * EPISODE_S)
+
+    @cached_property
+    def xdcam(self) -> Path:
+        fields = ("-vf", "setfield=tff", "-flags", "+ildct+ilme", "-pix_fmt", "yuv422p")
+        codec = ("-c:v", "mpeg2video", "-b:v", "50M", "-g", 12, "-bf", 2)
+        reel = self._made("xdcam-reel.mov", "-i", self.reel, "-an", *fields, *codec)
+        return self._looped("xdcam.mxf", reel, EPISODE_S, *("-map", "1:a") * 7, *PCM, "-ac", 1)
+
+    @cached_property
+    def promo(self) -> Path:
+        picks = ("-vf", "select='lt(mod(t,20),3)',setpts=N/25/TB", "-an", "-s", "640x360")
+        return self._made("promo.mp4", "-i", self.reel, *picks, *X264)
+
+    def _made(self, name: str, *arguments) -> Path:
+        return make(self.work / name, *arguments)
+
+    def _looped(self, name: str, picture: Path, seconds: int, *sound_options) -> Path:
+        """A picture repeated to some length, with the reel's sound, and subtitles."""
+        inputs = ("-stream_loop", -1, "-i", picture, "-stream_loop", -1, "-i", self.reel)
+        streams = ("-map", "0:v", "-map", "1:a", "-c", "copy", *sound_options, "-t", seconds)
+        video = self._made(name, *inputs, *streams)
+        self._subtitles(seconds).save(str(video.with_suffix(".srt")))
+        return video
+
+    def _subtitles(self, seconds: int) -> pysubs2.SSAFile:
+        """The footage's own times, with its words shuffled so that no line comes twice."""
+        reel_ms = round(1000 * probe(self.reel).length_s)
+        cues = [cue for cue in pysubs2.load(str(self._own_subtitles())) if cue.end <= reel_ms]
+        words = [word for cue in cues for word in cue.plaintext.split()]
+        chance, subtitles = random.Random(0), pysubs2.SSAFile()
+        for offset in range(0, 1000 * seconds, reel_ms):
+            for cue in (cue for cue in cues if offset + cue.end < 1000 * seconds):
+                text = " ".join(chance.choices(words, k=len(cue.plaintext.split())))
+                subtitles.append(pysubs2.SSAEvent(offset + cue.start, offset + cue.end, text))
+        return subtitles
+
+    def _own_subtitles(self) -> Path:
+        beside, heard = self.footage.with_suffix(".srt"), self.work / "heard.srt"
+        if not beside.exists() and not heard.exists():
+            cliffhanger_otio.transcribe(self.reel, heard)
+        return beside if beside.exists() else heard
 
 
 def season(dialogue: Path, work: Path) -> Path:
