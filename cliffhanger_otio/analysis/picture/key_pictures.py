@@ -36,10 +36,12 @@ class Embedder:
     def __call__(self, keys: Ints) -> NDArray[np.float16]:
         wanted = self._picture_of_key[keys]
         if self._missing(wanted) and (stored := cache.fetch("embeddings", self._key)):
-            self._vectors = np.where(self._vectors, self._vectors, stored["vectors"])
+            np.copyto(self._vectors, stored["vectors"], where=stored["vectors"] != 0)
         if missing := self._missing(wanted):
-            self._embed(missing)
-            cache.store("embeddings", self._key, {"vectors": self._vectors})
+            try:
+                self._embed(missing)
+            finally:  # An interrupted search keeps what it has seen.
+                cache.store("embeddings", self._key, {"vectors": self._vectors})
         return np.asarray(self._vectors[wanted])
 
     def _missing(self, rows: Ints) -> list[int]:

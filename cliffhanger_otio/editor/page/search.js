@@ -50,7 +50,7 @@ async function searchDeeper(event) {
   event.preventDefault();
   const asked = query.value;
   if (!asked.trim()) return;
-  Object.assign(deeper, { textContent: "Searching… The first time loads a model.", disabled: true });
+  Object.assign(deeper, { textContent: "Searching… The first time may take a minute or two.", disabled: true });
   query.blur();
   const hits = await ask("search", { query: asked }).catch(report);
   if (asked !== query.value) return;
