@@ -18,7 +18,7 @@ from .length import has_picture_times
 from .picture_decoder import LARGE_HEIGHT, HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
 from .source import Source
-from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, Comparison
+from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, ThumbRun
 
 _FIRST_PACKETS = 32
 """Always decoded, since a file may open on B-frames."""
@@ -174,7 +174,7 @@ def _may_cut(pictures: Sequence[Picture]) -> bool:
     before, after = pictures[-2].thumb, pictures[-1].thumb
     if np.abs(before.astype(np.int16) - after).mean() < _SLIGHT_CHANGE:
         return False
-    compared = Comparison(np.stack([picture.thumb for picture in pictures]))
+    compared = ThumbRun(np.stack([picture.thumb for picture in pictures]))
     changes, unlikeness = compared.change(-1, 0)[1:], compared.unlikeness(-1, 0)[-1]
     steps = np.diff([picture.number for picture in pictures])
     change, expected = changes[-1], min((changes / steps)[:-1], default=0) * steps[-1]

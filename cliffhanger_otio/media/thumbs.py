@@ -13,7 +13,7 @@ UNLIKE = 0.12
 Thumbs = NDArray[np.uint8]
 
 
-class Comparison:
+class ThumbRun:
     """A run of RGB thumbs at half size, as rows."""
 
     def __init__(self, thumbs: Thumbs) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from support.synthetic import ffmpeg, numbered_pictures, write_video
+from support.video_kinds import XDCAM
 
 from cliffhanger_otio.media import skimming
 from cliffhanger_otio.media.decode import decode
@@ -18,7 +19,7 @@ KINDS = {
     "short.mp4": (*X264, f"{RIGID}:keyint=24"),
     "one-key.mkv": (*X264, f"{RIGID}:keyint=999"),
     "open.ts": (*X264, f"{RIGID}:keyint=16:open-gop=1"),
-    "mpeg2.mxf": (*LARGE, "-c:v", "mpeg2video", "-q:v", "3", "-g", "12", "-bf", "2"),
+    "xdcam.mxf": (*XDCAM, "-sc_threshold", "1000000000"),
 }
 
 

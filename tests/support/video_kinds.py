@@ -1,11 +1,14 @@
 """FFmpeg's settings for kinds of video, and what is decoded from a numbered one."""
 
+from unittest.mock import patch
+
 import numpy as np
 from support.synthetic import (
     H264,
     read_number,
 )
 
+from cliffhanger_otio.media import skimming
 from cliffhanger_otio.media.decode import SAMPLE_RATE, decode, decode_sound
 from cliffhanger_otio.media.scaling import Scaler
 
@@ -21,8 +24,10 @@ HEVC = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "keyint=20:lo
 
 
 def numbers(source):
+    """With no frame passed over. test_skimming.py holds the quick way to this one."""
     scale = Scaler(source, (192, 108))
-    return [read_number(scale(item.full)) for item in decode(source, sound=False)]
+    with patch.object(skimming, "_can_skip", lambda *_: False):
+        return [read_number(scale(item.full)) for item in decode(source, sound=False)]
 
 
 def beeps_s(samples, rate):

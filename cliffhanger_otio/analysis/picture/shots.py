@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...core.spans import Floats, Mask, runs
 from ...core.timecode import Span
-from ...media.thumbs import FLAT_CONTRAST, UNLIKE, Comparison, Thumbs
+from ...media.thumbs import FLAT_CONTRAST, UNLIKE, ThumbRun, Thumbs
 
 Network = Callable[[Thumbs], Floats]
 """RGB thumbs in; for each, the probability that it is the last before a new shot."""
@@ -22,7 +22,7 @@ _MARGIN = 14
 
 def find_cuts(thumbs: Thumbs, judged: Span, network: Network) -> list[int]:
     """The first frame of each shot that starts within `judged`."""
-    pictures = Comparison(thumbs)
+    pictures = ThumbRun(thumbs)
     sure, unsure = _jumps(pictures)
     unsure |= _blends(pictures, sure)
     unsure[: max(0, judged.start - _MARGIN)] = unsure[judged.end + _MARGIN :] = False
@@ -37,7 +37,7 @@ def find_cuts(thumbs: Thumbs, judged: Span, network: Network) -> list[int]:
     return [frame for frame in np.flatnonzero(starts).tolist() if frame in range(*judged)]
 
 
-def _jumps(pictures: Comparison) -> tuple[Mask, Mask]:
+def _jumps(pictures: ThumbRun) -> tuple[Mask, Mask]:
     """Frames that surely follow a hard cut, and those that may."""
     change, unlikeness = pictures.change(-1, 0), pictures.unlikeness(-1, 0)
     around = sliding_window_view(np.pad(change, _NEIGHBOURS), 2 * _NEIGHBOURS + 1)
@@ -52,7 +52,7 @@ def _jumps(pictures: Comparison) -> tuple[Mask, Mask]:
     return sure, (possible | ((change > 30) & (unlikeness > 0.5))) & ~sure
 
 
-def _blends(pictures: Comparison, cuts: Mask) -> Mask:
+def _blends(pictures: ThumbRun, cuts: Mask) -> Mask:
     """Frames that lie between two different pictures, as in a dissolve, a fade or a wipe."""
     flat = pictures.contrast <= FLAT_CONTRAST
     found = (flat != flat[pictures.shifted(-1)]) & ~cuts
