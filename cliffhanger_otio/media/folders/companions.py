@@ -1,6 +1,7 @@
 """Files that belong together in a folder: an episode, its subtitles and its promo."""
 
 import logging
+import os
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +31,7 @@ _UNREAD_SUFFIXES = frozenset(
     | {".sub", ".smi", ".sami", ".sbv", ".cap", ".pac", ".mcc", ".890", ".sup", ".idx"}
 )
 """Pictures, sound and subtitles that someone could expect to be taken for an episode."""
-_FOLDERS_KEPT = 8
+_FOLDERS_KEPT, _NAMES_KEPT = 8, 2**16
 _SECOND_NS = 10**9
 _FINE_TICK_NS, _COARSE_TICK_NS = _SECOND_NS // 50, 2 * _SECOND_NS
 """How long a folder's date may stand still while it changes, by the kind of file system."""
@@ -41,7 +42,7 @@ def find_episodes(folder: Path, *, language: str | None = None, quiet: bool = Fa
 
     Unless `quiet`, the other media files are logged, with the reason that each is no episode.
     """
-    listing = _listing(folder)
+    listing = _listing(folder, every_file=not quiet)
     alone = [_preferred(paths, language) for paths in listing.unfilmed.values()]
     episodes = sorted(listing.videos + alone, key=episode_order)
     if not quiet:
@@ -55,7 +56,8 @@ def find_episodes(folder: Path, *, language: str | None = None, quiet: bool = Fa
 
 def passed_over(folder: Path, episodes: list[Path], language: str | None) -> dict[Path, str]:
     """Each media file that is neither one of `episodes` nor read with one, and why."""
-    return {path: why for path, _, why in _listing(folder).passed_over(episodes, language)}
+    listing = _listing(folder, every_file=True)
+    return {path: why for path, _, why in listing.passed_over(episodes, language)}
 
 
 def similar_subtitles(video: Path) -> list[Path]:
@@ -66,7 +68,7 @@ def similar_subtitles(video: Path) -> list[Path]:
 
 
 def companions(episode: Path) -> list[Path]:
-    """The files beside an episode that belong to it, its own before another version's."""
+    """The subtitles, picks and readings beside an episode, its own before another version's."""
     return list(_listing(episode.parent).companions(episode))
 
 
@@ -98,9 +100,8 @@ def holds_picks(path: Path) -> bool:
 class _Listing:
     """One folder's files, indexed by name."""
 
-    def __init__(self, folder: Path) -> None:
-        visible = (path for path in folder.iterdir() if path.name[0] != "." and not path.is_dir())
-        self._files = sorted(visible, key=episode_order)
+    def __init__(self, folder: Path, names: frozenset[str]) -> None:
+        self._files = sorted((folder / name for name in sorted(names)), key=episode_order)
         media = [path for path in self._files if is_video(path) or is_subtitle(path)]
         titles = {name for path in media if not _is_tagged_as_picks(path) for name in lineage(path)}
         self.picks = {
@@ -204,14 +205,18 @@ def _preferred(paths: list[Path], language: str | None) -> Path:
     return best
 
 
-def _listing(folder: Path) -> _Listing:
-    """A folder is read once, and again when it has changed."""
+def _listing(folder: Path, *, every_file: bool = False) -> _Listing:
+    """A folder is read again when it has changed, and indexed again when its inputs have.
+
+    So outputs that are written among the episodes cost only a look at the names.
+    """
     try:
         status = folder.stat()
         tick_ns = _FINE_TICK_NS if status.st_mtime_ns % _SECOND_NS else _COARSE_TICK_NS
         if abs(time.time_ns() - status.st_mtime_ns) < tick_ns:
-            return _Listing(folder)
-        return _kept_listing(folder, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
+            return _read(folder, every_file)
+        stamp = status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+        return _kept_listing(folder, every_file, stamp)
     except OSError as error:
         raise InputError(
             f"{folder}: cannot be listed ({error.strerror}). Name a folder of episodes."
@@ -219,5 +224,34 @@ def _listing(folder: Path) -> _Listing:
 
 
 @lru_cache(_FOLDERS_KEPT)
-def _kept_listing(folder: Path, _stamp: tuple[int, ...]) -> _Listing:
-    return _Listing(folder)
+def _kept_listing(folder: Path, every_file: bool, _stamp: tuple[int, ...]) -> _Listing:
+    return _read(folder, every_file)
+
+
+def _read(folder: Path, every_file: bool) -> _Listing:
+    with os.scandir(folder) as entries:
+        names = frozenset(
+            entry.name
+            for entry in entries
+            if entry.name[0] != "."
+            and (every_file or _may_be_input(entry.name))
+            and not _is_folder(entry)
+        )
+    return _indexed(folder, names)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """`DirEntry` raises for a link that loops."""
+    return Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()
+
+
+@lru_cache(_FOLDERS_KEPT)
+def _indexed(folder: Path, names: frozenset[str]) -> _Listing:
+    return _Listing(folder, names)
+
+
+@lru_cache(_NAMES_KEPT)
+def _may_be_input(name: str) -> bool:
+    path = Path(name)
+    is_media = is_video(path) or is_subtitle(path) or is_picture_subtitle(path)
+    return is_media or promoted_name(path) is not None or "reading" in name.casefold()

@@ -1,11 +1,11 @@
 import logging
 import os
 import unicodedata
-from pathlib import Path
 
 import pytest
 
 from cliffhanger_otio.core.languages import same_language
+from cliffhanger_otio.media.folders import companions as indexing
 from cliffhanger_otio.media.folders.companions import companions, find_episodes, holds_picks
 from cliffhanger_otio.media.folders.names import episode_name, tags
 from cliffhanger_otio.media.subtitles.choice import subtitle_file
@@ -155,9 +155,35 @@ def test_subtitles_of_a_version_with_no_video_come_last(tmp_path):
 def test_a_folder_is_listed_once_until_it_changes(tmp_path, monkeypatch):
     fill(tmp_path, " ".join(f"ep{n}.mov ep{n}.srt" for n in range(20)))
     os.utime(tmp_path, (0, 0))
-    listed, iterdir = [], Path.iterdir
-    monkeypatch.setattr(Path, "iterdir", lambda folder: listed.append(folder) or iterdir(folder))
-    assert all(map(companions, find_episodes(tmp_path)))
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+    assert all(map(companions, find_episodes(tmp_path, quiet=True)))
     assert listed == [tmp_path]
     fill(tmp_path, "ep1.picks.csv")
     assert names(companions(tmp_path / "ep1.mov")) == "ep1.picks.csv ep1.srt"
+
+
+def test_outputs_among_the_episodes_leave_the_index_alone(tmp_path, monkeypatch):
+    fill(tmp_path, " ".join(f"ep{n}.mov ep{n}.srt" for n in range(5)))
+    episodes = find_episodes(tmp_path, quiet=True)
+    monkeypatch.setattr(indexing, "_Listing", None)
+    for episode in episodes:
+        for suffix in (".otio", ".edl", ".csv", ".txt", ".wav", ".cut"):
+            episode.with_suffix(suffix).touch()
+        assert companions(episode) == [episode.with_suffix(".srt")]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ep1.nl.srt", "ep1.sup", "ep1.picks.csv", "ep1.promo.otio", "ep1.Reading (2).txt.rtf"],
+)
+def test_an_input_is_seen_as_soon_as_it_comes_or_goes(tmp_path, name):
+    fill(tmp_path, "ep1.mov")
+    episode, path = tmp_path / "ep1.mov", tmp_path / name
+    assert companions(episode) == []
+    path.touch()
+    assert companions(episode) == [path]
+    path.unlink()
+    assert companions(episode) == []
+    path.mkdir()
+    assert companions(episode) == []
