@@ -38,12 +38,21 @@ def can_seek(container: InputContainer, stream: av.VideoStream, path: Path) -> b
         with path.open("rb") as file:
             file.seek(max(0, path.stat().st_size - 65536))
             return bool(_MXF_FOOTER.search(file.read()))
-    return stream.start_time is not None and has_picture_times(stream)
+    return stream.start_time is not None and not is_stamped_as_stored(stream)
 
 
 def has_picture_times(stream: av.VideoStream) -> bool:
+    """Whether every picture's stamp says when it is shown, so that none has to be counted."""
+    return not (is_stamped_as_stored(stream) or is_program_stream(stream))
+
+
+def is_stamped_as_stored(stream: av.VideoStream) -> bool:
     """AVI stamps pictures in the order that they are stored, which B-frames make wrong."""
-    return not (stream.container.format.name == "avi" and stream.codec_context.has_b_frames)
+    return stream.container.format.name == "avi" and bool(stream.codec_context.has_b_frames)
+
+
+def is_program_stream(stream: av.VideoStream) -> bool:
+    return stream.container.format.name == "mpeg"
 
 
 def declared_end_s(stream: av.VideoStream) -> Fraction | None:

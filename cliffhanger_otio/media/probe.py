@@ -14,7 +14,14 @@ from ..core.files import absolute
 from ..core.progress import log
 from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
 from .frame_rate import MAX_RATE, edit_rate
-from .length import can_seek, declared_end_s, has_picture_times, measure_extent
+from .length import (
+    can_seek,
+    declared_end_s,
+    is_program_stream,
+    is_stamped_as_stored,
+    measure_extent,
+)
+from .picture_decoder import counted_start_s
 from .scaling import filtered
 from .source import Source
 from .start_timecode import read_clock
@@ -37,8 +44,7 @@ def probe(
         stream = _picture_stream(container, path)
         rate = _rate(stream, path)
         first = _first_picture(container, stream, path)
-        first_tick = first.best_effort_timestamp if has_picture_times(stream) else 0
-        first_s = (first_tick or 0) * (as_fraction(stream.time_base) or Fraction(0))
+        first_s = _first_picture_s(first, stream, rate, path)
         declared_s, present_s = measure_extent(container, stream, first_s, path)
         _check_limits(path, rate, declared_s)
         if present_s < declared_s:
@@ -114,6 +120,18 @@ def _first_picture(container: InputContainer, stream: av.VideoStream, path: Path
         f"{path}: no picture can be decoded. It is damaged, or over the limit of 8192x4352 pixels. "
         "Export it again, at 8K or less."
     )
+
+
+def _first_picture_s(
+    first: av.VideoFrame, stream: av.VideoStream, rate: Fraction, path: Path
+) -> Fraction:
+    if is_program_stream(stream):
+        with open_media(path) as container:
+            counted_s = counted_start_s(container, _picture_stream(container, path), rate)
+        if counted_s is not None:
+            return counted_s
+    tick = 0 if is_stamped_as_stored(stream) else first.best_effort_timestamp
+    return (tick or 0) * (as_fraction(stream.time_base) or Fraction(0))
 
 
 def _check_limits(path: Path, rate: Fraction, seconds: Fraction) -> None:

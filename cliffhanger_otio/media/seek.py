@@ -16,7 +16,8 @@ from ..core.errors import InputError
 from ..core.spans import Floats
 from ..core.timecode import Span
 from .container import open_media, packets, picture_stream
-from .picture_decoder import HeldPicture, PictureDecoder
+from .length import has_picture_times
+from .picture_decoder import HeldPicture, PictureDecoder, stamped_frame
 from .scaling import Scaler, deinterlaced
 from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
@@ -150,7 +151,10 @@ class _PictureReader:
             self._pictures, held = self._pictures_from(frame), None
         if held is None or held.span.end <= frame:
             held = next((later for later in self._pictures if later.span.end > frame), None)
-        stamped = held and (held.span.start, self._frame_at(held.picture.pts, held.picture))
+        stamped = held and (
+            held.span.start,
+            stamped_frame(source, held.picture.pts, held.picture.time_base),
+        )
         if self._has_passed_over and stamped != (frame, frame):
             # The rate varies or a picture is lost, so the one that stays up may have been missed.
             self._may_pass_over = self._has_passed_over = False
@@ -187,13 +191,13 @@ class _PictureReader:
         is_indexed = self._source.path.suffix.lower() in _INDEXED_SUFFIXES
         with open_media(self._source.path, decoding_none=is_indexed) as container:
             stream = picture_stream(container, self._source)
-            decoder, codec = PictureDecoder(stream, self._source), stream.codec_context
+            has_moved = _seek(container, self._source, start_s)
+            decoder = PictureDecoder(stream, self._source, from_the_top=not has_moved)
+            codec = stream.codec_context
             if self._roughly and codec.name in _MARKED_CODECS:
                 codec.options["skip_loop_filter"] = "noref"
-            _seek(container, self._source, start_s)
             stored = packets(container, [stream.index])
-            # A program stream stamps only some of its pictures.
-            if self._may_pass_over and container.format.name != "mpeg":
+            if self._may_pass_over and has_picture_times(stream):
                 stored = self._needed(stored, stream, sought)
             for packet in stored:
                 yield from decoder.feed(packet)
@@ -203,7 +207,7 @@ class _PictureReader:
         """They end where the next wanted frame calls for a seek, or the decoder would run on."""
         codec = stream.codec_context
         for packet in stored:
-            due = self._frame_at(packet.dts, packet)
+            due = stamped_frame(self._source, packet.dts, packet.time_base)
             if due is not None and due > sought and not self._wants_any_soon_after(due):
                 self._has_passed_over = True
                 last: av.Packet[Any] = av.Packet()
@@ -211,7 +215,7 @@ class _PictureReader:
                 yield last
                 return
             if codec.name in _MARKED_CODECS:
-                frame = self._frame_at(packet.pts, packet)
+                frame = stamped_frame(self._source, packet.pts, packet.time_base)
                 is_spare = frame is not None and frame not in self._wanted
                 codec.skip_frame = "NONREF" if is_spare else "DEFAULT"
                 self._has_passed_over |= is_spare
@@ -220,14 +224,12 @@ class _PictureReader:
     def _wants_any_soon_after(self, frame: int) -> bool:
         return any(later in self._wanted for later in range(frame, frame + self._read_on_frames))
 
-    def _frame_at(self, tick: int | None, item: "av.VideoFrame | av.Packet[Any]") -> int | None:
-        if tick is None or not item.time_base:
-            return None
-        return round((tick * item.time_base - self._source.first_picture_s) * self._source.rate)
 
-
-def _seek(container: InputContainer, source: Source, seconds: Fraction) -> None:
+def _seek(container: InputContainer, source: Source, seconds: Fraction) -> bool:
+    """Whether it has left the top of the file."""
     stream = picture_stream(container, source)
     if seconds > source.first_picture_s and stream.time_base and source.can_seek:
         with suppress(av.FFmpegError):
             container.seek(int(seconds / stream.time_base), stream=stream)
+            return True
+    return False
