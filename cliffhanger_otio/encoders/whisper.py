@@ -98,6 +98,7 @@ class Whisper:
         """
         import torch
 
+        # Unlike `network_workers`, each keeps every thread, and a GPU has only one worker.
         workers = min(torch.get_num_threads(), _MOST_WORKERS) if self._device.type == "cpu" else 1
         pool = ThreadPoolExecutor(workers)
         try:
