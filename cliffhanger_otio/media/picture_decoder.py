@@ -1,27 +1,21 @@
 """Placing decoded pictures on the source's grid of frames, by their timestamps."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import islice
 
 import av
-from av.container import InputContainer
 
 from ..core.errors import InputError
 from ..core.timecode import Span
-from .container import MAX_HOURS, MAX_PIXELS, as_fraction, packets
+from .container import MAX_HOURS, MAX_PIXELS, as_fraction
 from .length import has_picture_times, is_program_stream
 from .source import Source
+from .stamps import SureStamps, frame_position, frames_shown, nearest_frame, stamped_frame
 
 LARGE_HEIGHT = 720
 _WILD_JUMP_S = 10
 _WILD_PICTURES_TOLERATED = 60
-_PACK_BYTES = 2324
-"""The most that a program stream's pack usually holds: a Video CD's."""
 _ODD_STAMPS_TOLERATED = 4
-_PACKETS_TO_SURE_STAMP = 300
 
 
 @dataclass(frozen=True)
@@ -31,77 +25,6 @@ class HeldPicture:
     picture: av.VideoFrame
     span: Span
     damaged: bool
-
-
-def stamped_frame(source: Source, tick: int | None, time_base: av.AVRational | None) -> int | None:
-    """The frame that a timestamp names, if there is one."""
-    tick_s = as_fraction(time_base)
-    return None if tick is None or not tick_s else _nearest(_position(source, tick * tick_s))
-
-
-def _position(source: Source, seconds: Fraction) -> float:
-    return float((seconds - source.first_picture_s) * source.rate)
-
-
-def _nearest(position: float) -> int:
-    return int(position + 0.5001)
-
-
-def _frames_shown(picture: av.VideoFrame, frames_per_tick: float) -> float:
-    """In whole fields, since pulldown repeats one and a duration in ticks is rounded."""
-    return max(2, round(2 * (picture.duration or 0) * frames_per_tick)) / 2
-
-
-class _SureStamps:
-    """The timestamps of a program stream that can be believed.
-
-    Each pack has one at most. Where several pictures start in a pack, FFmpeg may give its stamp
-    to the wrong one or to two, and makes up the others' from it. It errs likewise where reading
-    starts inside a picture. So a stamp is sure only on a picture that is larger than a pack.
-    """
-
-    def __init__(self, *, from_the_top: bool) -> None:
-        self._is_sure: dict[int, bool] = {}
-        self._is_past_cut, self._packets = from_the_top, 0
-
-    def sift(self, packet: "av.Packet[av.VideoStream]") -> None:
-        """Takes a made-up stamp off the packet."""
-        self._packets += 1
-        self._is_past_cut |= packet.is_keyframe and self._packets > 2
-        if packet.pos is None or not self._is_past_cut:
-            packet.pts = None
-        elif packet.pts is not None:
-            is_repeated = packet.pts in self._is_sure
-            self._is_sure[packet.pts] = packet.size > _PACK_BYTES and not is_repeated
-
-    def __contains__(self, tick: int | None) -> bool:
-        return tick is not None and self._is_sure.get(tick, False)
-
-
-def counted_start_s(
-    container: InputContainer, stream: av.VideoStream, rate: Fraction
-) -> Fraction | None:
-    """When a program stream that was cut shows its first picture, counted back from a later one.
-
-    None if it opens on a key frame, whose own stamp says.
-    """
-    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-    tick_s = as_fraction(stream.time_base) or 1 / rate
-    sure, frames, likely_s = _SureStamps(from_the_top=False), 0.0, None
-    stored = islice(packets(container, [stream.index]), _PACKETS_TO_SURE_STAMP)
-    for number, packet in enumerate(stored):
-        if number == 0 and packet.is_keyframe:
-            return None
-        sure.sift(packet)
-        with suppress(av.FFmpegError):
-            for picture in packet.decode():
-                if picture.pts is not None:
-                    start_s: Fraction = picture.pts * tick_s - Fraction(frames) / rate
-                    if picture.pts in sure:
-                        return start_s
-                    likely_s = likely_s or start_s
-                frames += _frames_shown(picture, float(tick_s * rate))
-    return likely_s
 
 
 class PictureDecoder:
@@ -132,7 +55,7 @@ class PictureDecoder:
         self._frames_per_tick = float(self._tick_s * source.rate)
         self._gaps_are_losses = stream.container.format.name in ("mpegts", "mpeg")
         self._is_timed = has_picture_times(stream)
-        self._sure = _SureStamps(from_the_top=from_the_top) if is_program_stream(stream) else None
+        self._sure = SureStamps(from_the_top=from_the_top) if is_program_stream(stream) else None
         self._counted = 0.0 if from_the_top else None
         """In a program stream, the frame at which the next picture is due."""
         self._odd_stamps = 0
@@ -165,11 +88,11 @@ class PictureDecoder:
             return self._last.span.start + 1 if self._last else 0
         return frame
 
-    def _count(self, picture: av.VideoFrame, sure: _SureStamps) -> int | None:
+    def _count(self, picture: av.VideoFrame, sure: SureStamps) -> int | None:
         """A picture follows the last, unless its stamp is sure or too far off to be another's."""
         position = self._counted
         if picture.pts is not None:
-            stamped = _position(self._source, picture.pts * self._tick_s)
+            stamped = frame_position(self._source, picture.pts * self._tick_s)
             off_by = 0 if position is None else abs(stamped - position)
             if picture.pts in sure or off_by > self._source.rate / 2:
                 position, off_by = stamped, 0
@@ -179,11 +102,11 @@ class PictureDecoder:
         if self._odd_stamps > _ODD_STAMPS_TOLERATED:
             raise InputError(
                 f"{self._source.path}: pictures are missing or unevenly timed before "
-                f"{self._source.clock.timecode(max(0, _nearest(position)))}, and this MPEG program "
-                "stream has too few timestamps to say where. Export it again as MOV or MP4."
+                f"{self._source.clock.timecode(max(0, nearest_frame(position)))}, and this MPEG "
+                "program stream has too few timestamps to say where. Export it again as MOV or MP4."
             )
-        self._counted = position + _frames_shown(picture, self._frames_per_tick)
-        return _nearest(position)
+        self._counted = position + frames_shown(picture, self._frames_per_tick)
+        return nearest_frame(position)
 
     def _note_damage(self, tick: int | None) -> None:
         self._in_damage = True

@@ -21,9 +21,9 @@ from .length import (
     is_stamped_as_stored,
     measure_extent,
 )
-from .picture_decoder import counted_start_s
 from .scaling import filtered
 from .source import Source
+from .stamps import counted_start_s
 from .start_timecode import read_clock
 from .tracks import describe_audio, describe_subtitle, dialogue_candidates, named_track
 
@@ -110,12 +110,20 @@ def _rate(stream: av.VideoStream, path: Path) -> Fraction:
 
 
 def _first_picture(container: InputContainer, stream: av.VideoStream, path: Path) -> av.VideoFrame:
-    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+    """For what it says of itself, and not for its pixels."""
+    codec = stream.codec_context
+    codec.options = {"max_pixels": str(MAX_PIXELS), "skip_loop_filter": "all"}
+    is_indexed = "mov" in container.format.name
     if _pixels(stream) <= MAX_PIXELS:
         for packet in islice(container.demux(stream), _PACKETS_TO_FIRST_PICTURE):
             with suppress(av.FFmpegError):
                 for frame in packet.decode():
                     return frame
+                # A decoder holds a picture back until it has read others that might come first.
+                if is_indexed and packet.is_keyframe and packet.pts == stream.start_time:
+                    for frame in codec.decode(None):
+                        return frame
+                    codec.flush_buffers()
     raise InputError(
         f"{path}: no picture can be decoded. It is damaged, or over the limit of 8192x4352 pixels. "
         "Export it again, at 8K or less."

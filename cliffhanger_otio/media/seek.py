@@ -17,10 +17,11 @@ from ..core.spans import Floats
 from ..core.timecode import Span
 from .container import open_media, packets, picture_stream
 from .length import has_picture_times
-from .picture_decoder import HeldPicture, PictureDecoder, stamped_frame
+from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Scaler, deinterlaced
 from .sound_decoder import SoundDecoder, dialogue_decoders
 from .source import Source
+from .stamps import stamped_frame
 
 PLAYBACK_SAMPLE_RATE = 48000
 

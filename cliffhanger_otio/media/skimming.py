@@ -157,15 +157,13 @@ class _Rereader:
 def _can_skip(stream: av.VideoStream, source: Source) -> bool:
     """Not HEVC, which marks a picture as spare for its own temporal layer alone.
 
-    Nor interlaced H.264, which may store each field apart, or a program stream, which stamps only
-    some of its pictures.
+    Nor interlaced H.264, which may store each field apart.
     """
     codec, is_progressive = stream.codec_context.name, source.field_order == "progressive"
     return (
         source.height >= LARGE_HEIGHT
         and (codec == "mpeg2video" or (codec == "h264" and is_progressive))
         and has_picture_times(stream)
-        and stream.container.format.name != "mpeg"
     )
 
 
