@@ -19,7 +19,6 @@ from ...media.subtitles.mistyped import mend_last_line
 from ...media.subtitles.origin import from_first_picture
 from ..episode import AnalysisOptions, Sound
 from .alignment.align import align
-from .speech.recognise import recognise
 from .stored_cues import cues_from_arrays, cues_to_arrays
 
 _READER_VERSION = 7
@@ -75,6 +74,8 @@ def fit_cues(
 ) -> tuple[Cue, ...]:
     """The episode's lines in order, timed from its first picture and kept inside it."""
     if transcript is None:
+        from .speech.recognise import recognise
+
         return recognise(source, sound, options) if source and sound and options.transcribe else ()
     offset_s = options.subtitle_offset_s
     cues = from_first_picture(transcript.subtitles, source, offset_s=offset_s or 0)
