@@ -22,7 +22,7 @@ from .sound.dialogue_tracks import with_dialogue
 from .sound.meter import SoundMeter, measure_sound
 from .sound.notices import report_sound
 
-_PICTURE_VERSION, _SOUND_VERSION = 4, 3
+_PICTURE_VERSION, _SOUND_VERSION = 5, 3
 
 
 def load_footage(

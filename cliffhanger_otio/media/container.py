@@ -23,12 +23,15 @@ _FORMATS = "mov,matroska,mxf,mpegts,mpeg,mpegvideo,avi,asf,flv,ogg,dv,h264,hevc,
 _SOUND_FORMATS = "wav,w64,aiff,caf,flac,mp3,aac"
 
 
-def open_media(
-    path: Path, *, decoding_none: bool = False
-) -> AbstractContextManager[InputContainer]:
-    """FFmpeg decodes some pictures to learn how they are ordered, unless `decoding_none`."""
-    options = {"skip_frame": "all"} if decoding_none else {}
+def open_media(path: Path, *, headers_only: bool = False) -> AbstractContextManager[InputContainer]:
+    """FFmpeg decodes some pictures to learn how they are ordered, unless `headers_only`."""
+    options = {"skip_frame": "all"} if headers_only else {}
     return _open(path, _FORMATS, "video", "MOV, MP4, MXF, MKV or transport stream", **options)
+
+
+def is_indexed(path: Path) -> bool:
+    """Whether its header gives every picture's times, and the order in which they are shown."""
+    return path.suffix.lower() in (".mov", ".mp4", ".m4v")
 
 
 def open_sound(path: Path) -> AbstractContextManager[InputContainer]:

@@ -12,7 +12,7 @@ from av.stream import Disposition
 from ..core.errors import InputError
 from ..core.files import absolute
 from ..core.progress import log
-from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, open_media
+from .container import MAX_HOURS, MAX_PIXELS, as_fraction, first_tag, is_indexed, open_media
 from .frame_rate import MAX_RATE, edit_rate
 from .length import (
     can_seek,
@@ -113,14 +113,13 @@ def _first_picture(container: InputContainer, stream: av.VideoStream, path: Path
     """For what it says of itself, and not for its pixels."""
     codec = stream.codec_context
     codec.options = {"max_pixels": str(MAX_PIXELS), "skip_loop_filter": "all"}
-    is_indexed = "mov" in container.format.name
     if _pixels(stream) <= MAX_PIXELS:
         for packet in islice(container.demux(stream), _PACKETS_TO_FIRST_PICTURE):
             with suppress(av.FFmpegError):
                 for frame in packet.decode():
                     return frame
                 # A decoder holds a picture back until it has read others that might come first.
-                if is_indexed and packet.is_keyframe and packet.pts == stream.start_time:
+                if is_indexed(path) and packet.is_keyframe and packet.pts == stream.start_time:
                     for frame in codec.decode(None):
                         return frame
                     codec.flush_buffers()

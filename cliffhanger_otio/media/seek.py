@@ -15,7 +15,7 @@ from PIL import Image
 from ..core.errors import InputError
 from ..core.spans import Floats
 from ..core.timecode import Span
-from .container import open_media, packets, picture_stream
+from .container import is_indexed, open_media, packets, picture_stream
 from .length import has_picture_times
 from .picture_decoder import HeldPicture, PictureDecoder
 from .scaling import Scaler, deinterlaced
@@ -35,8 +35,6 @@ _HIDES_BLOCKS = 1.5
 """Times smaller."""
 _RUN_UPS_S = (0, 2, 15)
 _READ_ON_WITHIN_S = 2
-_INDEXED_SUFFIXES = (".mov", ".mp4", ".m4v")
-"""Their headers give every picture's times, and the order in which they are shown."""
 _MARKED_CODECS = ("h264", "mpeg2video")
 """They mark the pictures that predict no other. HEVC's mark is for one temporal layer alone."""
 
@@ -108,7 +106,7 @@ def _play(
 ) -> list[Floats]:
     count = round(span.frames / source.rate * sample_rate)
     end_s = source.first_picture_s + span.end / source.rate
-    with open_media(source.path, decoding_none=True) as container:
+    with open_media(source.path, headers_only=True) as container:
         _seek(container, source, _start_s(source, span) - 2)
         for packet in packets(container, list(tracks)):
             tracks[packet.stream_index].feed(packet)
@@ -189,8 +187,7 @@ class _PictureReader:
                         return
 
     def _pictures_after(self, start_s: Fraction, sought: int) -> Generator[HeldPicture, None, None]:
-        is_indexed = self._source.path.suffix.lower() in _INDEXED_SUFFIXES
-        with open_media(self._source.path, decoding_none=is_indexed) as container:
+        with open_media(self._source.path, headers_only=is_indexed(self._source.path)) as container:
             stream = picture_stream(container, self._source)
             has_moved = _seek(container, self._source, start_s)
             decoder = PictureDecoder(stream, self._source, from_the_top=not has_moved)

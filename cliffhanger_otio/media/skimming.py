@@ -20,13 +20,15 @@ from .scaling import Rgb, Scaler
 from .source import Source
 from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, ThumbRun
 
-_FIRST_PACKETS = 32
-"""Always decoded, since a file may open on B-frames."""
-_MOST_PACKETS_KEPT = 1000
+_EDGE_FRAMES = 32
+"""Always decoded, since a file may open or close on B-frames."""
+_MOST_PACKETS_KEPT, _MOST_PACKETS_IN_DECODER = 1000, 64
+_SIZES_COMPARED, _ODD_SIZE = 6, 1.8
+_PIXELS_A_BYTE_WHEN_BLANK = 500
 _PICTURES_COMPARED = 4
 _SLIGHT_CHANGE = 3
-# Credit is in pictures decoded. While it is spent, going back costs more than skipping saves.
-_MOST_CREDIT, _CREDIT_FOR_SKIPPING, _CREDIT_FOR_WAITING = 300.0, 0.6, 0.05
+# The budget is in pictures decoded. While it is spent, going back costs more than skipping saves.
+_MOST_BUDGET, _BUDGET_FOR_SKIPPING, _BUDGET_FOR_WAITING = 300.0, 0.6, 0.1
 
 VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
 
@@ -51,10 +53,12 @@ class Skimmer:
         self._shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         self._can_skip = _can_skip(stream, source)
         self._rereader = _Rereader(self._context)
-        self._packets, self._last_tick, self._is_reordered = 0, 0, False
+        self._middle, self._furthest = range(_EDGE_FRAMES, source.frames - _EDGE_FRAMES), 0
+        self._blank_bytes = source.width * source.height / _PIXELS_A_BYTE_WHEN_BLANK
+        self._b_frame_sizes: deque[int] = deque(maxlen=_SIZES_COMPARED)
         self._offered: dict[int, int] = {}
         """By frame, the ticks of recent packets that the decoder was free to pass over."""
-        self._credit = _MOST_CREDIT
+        self._budget = _MOST_BUDGET
         self._recent: deque[Picture] = deque(maxlen=_PICTURES_COMPARED)
         self._end = 0
 
@@ -71,17 +75,23 @@ class Skimmer:
             yield from _repeated(self._recent[-1], self._end)
 
     def _offer(self, packet: VideoPacket) -> bool:
-        """Skipping needs times that say when each packet is shown, and not when it is decoded."""
         self._rereader.keep(packet)
         if packet.pts is None:
             self._can_skip = False
             return False
-        self._is_reordered |= self._packets > 0 and packet.pts < self._last_tick
-        self._packets, self._last_tick = self._packets + 1, packet.pts
-        self._credit = min(self._credit + _CREDIT_FOR_WAITING, _MOST_CREDIT)
-        is_settled = self._is_reordered and self._packets > _FIRST_PACKETS
-        if is_skippable := is_settled and self._credit > 0 and self._rereader.can_go_back:
-            self._offered[self._decoder.frame_at(packet.pts)] = packet.pts
+        frame = self._decoder.frame_at(packet.pts)
+        is_b_frame, self._furthest = frame < self._furthest, max(frame, self._furthest)
+        if not is_b_frame:
+            return False
+        # A flash may leave its neighbours alike, but seldom takes as many bytes as they do.
+        sizes = self._b_frame_sizes
+        is_usual = bool(sizes) and min(sizes) / _ODD_SIZE < packet.size < max(sizes) * _ODD_SIZE
+        is_usual &= packet.size > self._blank_bytes
+        sizes.append(packet.size)
+        self._budget = min(self._budget + _BUDGET_FOR_WAITING, _MOST_BUDGET)
+        can_return = self._budget > 0 and self._rereader.can_go_back
+        if is_skippable := is_usual and can_return and frame in self._middle:
+            self._offered[frame] = packet.pts
         return is_skippable
 
     def _through(self, held: HeldPicture) -> Iterator[Picture]:
@@ -99,12 +109,12 @@ class Skimmer:
         elif _may_cut(self._recent):
             yield from self._reread(before, start, skipped)
         else:
-            self._credit += _CREDIT_FOR_SKIPPING * len(skipped)
+            self._budget += _BUDGET_FOR_SKIPPING * len(skipped)
             yield from _blended(before, after)
 
     def _reread(self, shown: Picture, end: int, skipped: dict[int, int]) -> Iterator[Picture]:
         pictures, decoded = self._rereader.from_tick(min(skipped.values()))
-        self._credit -= decoded
+        self._budget -= decoded
         for frame, tick in skipped.items():
             yield from _repeated(shown, frame)
             full = pictures.get(tick, shown.full)
@@ -120,7 +130,7 @@ class _Rereader:
         self._context.extradata, self._context.options = like.extradata, dict(like.options)
         self._context.thread_type = "AUTO"
         self._packets: deque[VideoPacket] = deque(maxlen=_MOST_PACKETS_KEPT)
-        self._keys: deque[tuple[int, int]] = deque(maxlen=_MOST_PACKETS_KEPT)
+        self._keys: deque[tuple[int, int]] = deque()
         """The tick of each key frame, and the count of packets before it."""
         self._count = self._fed = 0
         self._pictures: dict[int, av.VideoFrame] = {}
@@ -134,6 +144,11 @@ class _Rereader:
             self._keys.append((packet.pts, self._count))
         self._packets.append(packet)
         self._count += 1
+        # B-frames that follow a key frame may be predicted from the group before it.
+        while len(self._keys) > 2 and self._keys[2][1] < self._count - _MOST_PACKETS_IN_DECODER:
+            self._keys.popleft()
+        while self._keys and len(self._packets) > self._count - self._keys[0][1]:
+            self._packets.popleft()
 
     def from_tick(self, tick: int) -> tuple[dict[int, av.VideoFrame], int]:
         """By their ticks, the pictures from `tick` on, and how many had to be decoded for them."""

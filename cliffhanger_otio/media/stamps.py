@@ -83,6 +83,6 @@ def counted_start_s(
                     start_s: Fraction = picture.pts * tick_s - Fraction(frames) / rate
                     if picture.pts in sure:
                         return start_s
-                    likely_s = likely_s or start_s
+                    likely_s = start_s if likely_s is None else likely_s
                 frames += frames_shown(picture, float(tick_s * rate))
     return likely_s

@@ -41,7 +41,7 @@ def read_clock(
 
 def _timecode_sample(path: Path) -> int | None:
     """The frame count in a QuickTime `tmcd` track, which FFmpeg does not always turn into a tag."""
-    with open_media(path, decoding_none=True) as container:
+    with open_media(path, headers_only=True) as container:
         tracks = [
             stream
             for stream in container.streams.data

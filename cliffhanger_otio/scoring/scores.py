@@ -12,7 +12,7 @@ from .fusion import Frames, fuse
 from .model import Model
 from .scorer import Scorer
 from .shortlist import shortlisted_keys
-from .stream import Material, Stream, shortlist
+from .stream import Material, Stream, key_frame_shortlist
 from .streams import STREAMS
 from .units import span_means
 
@@ -45,8 +45,8 @@ def run_streams(model: Model, material: Material, *, done: Frames | None = None)
     names = [name for name in scorers if name not in done and known[name].can_read(material)]
     found: dict[str, Floats] = {}
     # Those that take a shortlist go last, since the others make it.
-    for name in sorted(names, key=lambda name: shortlist in known[name].may_use):
-        if shortlist in known[name].may_use:
+    for name in sorted(names, key=lambda name: key_frame_shortlist in known[name].may_use):
+        if key_frame_shortlist in known[name].may_use:
             keys = shortlisted_keys(material.episode, model, {**done, **found})
             material = replace(material, shortlist=keys)
         found[name] = _run(known[name], scorers[name], material, model.recipe)

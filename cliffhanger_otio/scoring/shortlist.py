@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..analysis.episode import Episode, Footage
+from ..analysis.picture.looks import PLAIN
 from ..core.spans import Mask, runs, to_mask
 from ..core.timecode import Span, to_frames
 from ..encoders.siglip import ENCODER
@@ -16,8 +17,9 @@ _BEST_S = 45
 """About a draft's dozen clips."""
 _MOST_GAIN = 1.0
 """What its subject and scale might add to the guess at a picture: about twice their spread."""
-_PLAIN, _FROZEN_MOTION = 0.45, 1e-4
-_CREDITS_S, _CREDITS_FROM = 20, 0.7
+_FROZEN_MOTION = 1e-4
+_CREDITS_S, _LATE_IN_FILE = 20, 0.6
+"""Textless material may follow the credits."""
 
 
 def shortlisted_keys(episode: Episode, model: Model, streams: Frames) -> Mask | None:
@@ -41,11 +43,11 @@ def shortlisted_keys(episode: Episode, model: Model, streams: Frames) -> Mask | 
 
 
 def _may_be_graphics(footage: Footage) -> Mask:
-    return (footage.plainness > _PLAIN) | (footage.motion[footage.key_frames] < _FROZEN_MOTION)
+    return (footage.plainness > PLAIN) | (footage.motion[footage.key_frames] < _FROZEN_MOTION)
 
 
 def _may_be_credits(episode: Episode) -> Mask:
     """They can run over pictures, but seldom under dialogue."""
-    late = Span(int(_CREDITS_FROM * episode.frames), episode.frames)
+    late = Span(int(_LATE_IN_FILE * episode.frames), episode.frames)
     wordless = runs(to_mask([late], episode.frames) & ~to_mask(episode.cue_spans, episode.frames))
     return to_mask((s for s in wordless if s.frames >= _CREDITS_S * episode.rate), episode.frames)

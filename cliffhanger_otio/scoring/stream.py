@@ -60,7 +60,7 @@ def sound(material: Material) -> str | None:
     return _content(material.episode.footage and material.footage.sound)
 
 
-def shortlist(material: Material) -> str | None:
+def key_frame_shortlist(material: Material) -> str | None:
     return None if material.shortlist is None else checksum({}, {"keys": material.shortlist})
 
 

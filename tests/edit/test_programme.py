@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 from support.made_up import pictured
+from support.rankings import ranked
 from support.synthetic import ffmpeg, numbered_pictures, write_srt, write_video
 
 from cliffhanger_otio import AnalysisOptions, RankOptions, draft
@@ -15,6 +16,7 @@ from cliffhanger_otio.analysis.episode import Episode, Footage, Sound
 from cliffhanger_otio.analysis.picture.concepts import QUESTIONS, VECTORS
 from cliffhanger_otio.core.cues import Cue
 from cliffhanger_otio.edit.ranking import rank_segments
+from cliffhanger_otio.edit.usable.programme import find_programme
 from cliffhanger_otio.scoring.scores import Scores
 
 SHOT = 100
@@ -171,3 +173,16 @@ def test_real_talk_with_no_subtitles_gives_no_long_clip(shared, tmp_path):
     lengths = [candidate.span.frames for candidate in ranking_of(episode).candidates]
     assert max(lengths) / episode.rate <= 10
     assert sum(lengths) > 0.8 * episode.frames
+
+
+def test_a_show_that_is_lettered_throughout_keeps_its_shortlisted_moments():
+    ranking = ranked()
+    footage = ranking.episode.footage
+    card = load_file(VECTORS)["material"][-1]
+    footage = replace(footage, embed=lambda keys: np.tile(card, (len(keys), 1)))
+    episode, shortlist = (
+        replace(ranking.episode, footage=footage),
+        np.arange(len(footage.shots)) < 9,
+    )
+    programme = find_programme(episode, [], np.zeros(episode.frames, bool), shortlist)
+    assert programme.tiers[0].all()

@@ -54,7 +54,10 @@ class Embedder:
             jpeg = self._jpegs[self._edges[row] : self._edges[row + 1]]
             return encode(np.asarray(Image.open(BytesIO(jpeg.tobytes()))))
 
-        with task("Looking at the pictures", len(rows)) as advance, network_workers() as pool:
+        with (
+            task("Looking at shots for the first time", len(rows)) as advance,
+            network_workers() as pool,
+        ):
             encode = load_picture_encoder(self._device)
             for row, found in zip(rows, pool.map(vector, rows), strict=True):
                 self._vectors[row] = found

@@ -14,7 +14,10 @@ _BINS = (8, 16, 16)
 _BLUR_BINS = 0.5
 _GRID, _COLOUR_IN_LAYOUT, _LAYOUT_SHARE = 7, 3, 0.12
 _USUAL_LIKENESS = 0.57
-_LEAST_STRETCH, _MOST_STRETCH, _FEWEST_STRETCHED = 0.75, 2.5, 60
+_LEAST_STRETCH, _MOST_STRETCH = 0.75, 2.5
+_ONE_SCENE_PICTURES, _SEVERAL_SCENES_PICTURES = 20, 80
+PLAIN = 0.45
+"""The plainness from which a picture may be black, bars or a card."""
 _SAME_LEVEL = 3
 
 
@@ -27,15 +30,18 @@ def look(picture: Rgb) -> Floats:
     return _unit(np.concatenate([_unit(part) * share**0.5 for part, share in parts]))
 
 
-def spread(looks: Floats) -> NDArray[np.float16]:
+def spread(looks: Floats, plain: Floats) -> NDArray[np.float16]:
     """An episode's looks on one scale, be it vivid, in one grade or in black and white.
 
     What they share is weakened or strengthened. A short piece may truly be all one scene.
     """
-    mean = looks.mean(axis=0)
+    scenes = looks[plain <= max(PLAIN, plain.min())]
+    mean = scenes.mean(axis=0)
     usual = float(mean @ mean)
-    most = _MOST_STRETCH if len(looks) >= _FEWEST_STRETCHED else 1
-    stretch = min(max((1 - _USUAL_LIKENESS) / max(1 - usual, 1e-6), _LEAST_STRETCH), most)
+    most = np.interp(
+        len(scenes), (_ONE_SCENE_PICTURES, _SEVERAL_SCENES_PICTURES), (1, _MOST_STRETCH)
+    )
+    stretch = min(max((1 - _USUAL_LIKENESS) / max(1 - usual, 1e-6), _LEAST_STRETCH), float(most))
     shared = ((1 / stretch - (1 - usual)) / usual) ** 0.5
     return _unit(looks + (shared - 1) * mean).astype(np.float16)
 

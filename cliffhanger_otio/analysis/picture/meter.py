@@ -1,4 +1,4 @@
-"""The picture side of the decoding pass. The networks run on other threads as frames arrive."""
+"""The picture side of the decoding pass. TransNetV2 runs on other threads as frames arrive."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -87,7 +87,7 @@ class PictureMeter:
         return {
             "shots": np.array(self._shots),
             "key_frames": np.array(frames),
-            "looks": spread(np.array(looks))[list(rows)],
+            "looks": spread(np.array(looks), np.array(plain))[list(rows)],
             "plainness": np.array(plain, np.float32)[list(rows)],
             "faces": np.array(faces, np.float32)[list(rows)],
             "picture_of_key": np.array(rows),

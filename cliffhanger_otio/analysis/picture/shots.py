@@ -18,6 +18,7 @@ CONTEXT = 40
 _NEIGHBOURS = 4
 _REACHES = (4, 10)
 _MARGIN = 14
+_UNLIKE_AMID_MOTION = 0.2
 
 
 def find_cuts(thumbs: Thumbs, judged: Span, network: Network) -> list[int]:
@@ -46,7 +47,7 @@ def _jumps(pictures: ThumbRun) -> tuple[Mask, Mask]:
     sure = lit & (change > 3 * others[:, -1] + 3) & (unlikeness > 0.3)
     # The third largest neighbour stands for the motion, where frames are doubled or cuts close.
     motion = others[:, -3]
-    possible = (change > 1.6 * motion + 3) & (unlikeness > 0.2)
+    possible = (change > 1.6 * motion + 3) & (unlikeness > _UNLIKE_AMID_MOTION)
     possible |= (change > 4 * motion + 3) & (unlikeness > UNLIKE)
     possible |= change > 4 * others[:, -1] + 10  # The same pattern, or none, in other colours.
     return sure, (possible | ((change > 30) & (unlikeness > 0.5))) & ~sure

@@ -17,6 +17,8 @@ _LEAST_SHOT_S = 0.5
 """A shorter one may have no key frame of its own, and is passed over."""
 # For each sign: the value that says nothing either way, and the step that counts for one.
 _LIKENESS, _AMBIENCE_DB = (0.765, -0.045), (4.5, 8.0)
+_MOST_FOR_LIKENESS = 3.5
+"""Beyond this, two pictures are simply unrelated."""
 _MOST_FOR_AMBIENCE = 0.6
 """Music comes and goes within a scene, so the sound only settles a close call."""
 _AMBIENCE_S, _AMBIENCE_SAMPLES = 3, 40
@@ -62,7 +64,7 @@ def _in_long_pauses(episode: Episode) -> Ints:
 def _under_a_line(episode: Episode, sound: Sound | None) -> Mask:
     """A cue may come early or linger, so where it is heard, the voice must run on as well."""
     frames, cued = episode.frames, episode.cue_spans
-    if sound is None:
+    if sound is None or sound.speech.max() <= _VOICED:
         return to_mask((Span(start + 1, end) for start, end in cued), frames)
     inset, voiced = to_frames(_WELL_INSIDE_S, episode.rate), sound.speech > _VOICED
     hesitation, spoken = to_frames(_HESITATION_S, episode.rate), runs(voiced)
@@ -98,7 +100,7 @@ def _at_cuts(episode: Episode, footage: Footage, spoken: Mask) -> list[int]:
     steps = range(1, min(2 * _SHOTS_COMPARED, len(middles)))
     likeness = _best_across([np.einsum("ij,ij->i", looks[:-n], looks[n:]) for n in steps])
     likeness[likeness == 0] = _LIKENESS[0]
-    evidence = _weighed(likeness, _LIKENESS)
+    evidence = np.minimum(_weighed(likeness, _LIKENESS), _MOST_FOR_LIKENESS)
     if footage.sound:
         change_db = _ambience_change_db(footage.sound, cuts, to_frames(_AMBIENCE_S, episode.rate))
         evidence += np.minimum(_weighed(change_db, _AMBIENCE_DB), _MOST_FOR_AMBIENCE)

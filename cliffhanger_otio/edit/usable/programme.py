@@ -50,7 +50,8 @@ def find_programme(
         return Programme(episode.frames, {INSERTS: repeated})
     black, test_card, lettered = blank(footage), bars(footage, shortlist), cards(footage, shortlist)
     shown = ~(black | test_card)
-    if (lettered & shown).sum() > _MOST_CARDS * shown.sum():  # That is how this show looks.
+    sample = _fair_sample(episode, shown, shortlist)
+    if lettered[sample].sum() > _MOST_CARDS * sample.sum():  # That is how this show looks.
         lettered[:] = False
     body = between_packaging(episode, black=black, bars=test_card, cards=lettered)
     with_credits = with_whole_credits(lettered, footage, shortlist, body, episode.rate)
@@ -63,3 +64,12 @@ def find_programme(
         BLACK: black,
     }
     return Programme(episode.frames, left_out)
+
+
+def _fair_sample(episode: Episode, shown: Mask, shortlist: Mask | None) -> Mask:
+    """A shortlist seeks out cards and credits, so its frames with dialogue stand for all."""
+    if shortlist is None or episode.footage is None:
+        return shown
+    looked_at: Mask = shown & shortlist[episode.footage.key_of_frame]
+    spoken = looked_at & to_mask(episode.cue_spans, episode.frames)
+    return spoken if spoken.any() else looked_at

@@ -54,7 +54,7 @@ class Proposer:
         windows = [window for region in regions for window in windows_of(self._promo, region)]
         probes = windows if self._thorough else windows[:: min(3, len(windows) // 60 + 1)]
         tried: dict[Span, PromoLayout] = {}
-        with task("Tracing", len(probes)) as advance:
+        with task("Matching pictures", len(probes)) as advance:
             for window in sorted(probes, key=lambda window: -window.frames):
                 tried[window] = self._explore(window)
                 advance(1)

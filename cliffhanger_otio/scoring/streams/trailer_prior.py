@@ -14,7 +14,7 @@ from ...analysis.episode import Episode
 from ...core.cache import Arrays
 from ...core.spans import Floats, Ints
 from ...encoders.siglip import ENCODER, LOGIT_SCALE
-from ..stream import Material, Stream, picture, shortlist
+from ..stream import Material, Stream, key_frame_shortlist, picture
 from ..units import Units, span_means, standardised
 from .prior import motion_within_shots
 
@@ -60,9 +60,11 @@ def _by_cutting(episode: Episode) -> tuple[Ints, Floats]:
 def _by_content(vectors: Floats) -> Floats:
     weights = _weights()
     # Equal pictures are measured once, or rounding would rank them.
-    seen, rows = np.unique(vectors, axis=0, return_inverse=True)
-    scales = np.exp(LOGIT_SCALE * (seen @ weights["scales"].T).astype(np.float64))
-    shown = np.hstack([seen @ weights["subjects"].T, scales / scales.sum(axis=1, keepdims=True)])
+    distinct, rows = np.unique(vectors, axis=0, return_inverse=True)
+    scales = np.exp(LOGIT_SCALE * (distinct @ weights["scales"].T).astype(np.float64))
+    shown = np.hstack(
+        [distinct @ weights["subjects"].T, scales / scales.sum(axis=1, keepdims=True)]
+    )
     odds = polyval(_percentiles(shown[rows]), weights["curves"][:, :-1], tensor=False)
     return np.asarray(odds.sum(axis=1), np.float32)
 
@@ -86,7 +88,7 @@ TRAILER_PRIOR = Stream(
     version=1,
     units=_units,
     needs=(picture,),
-    may_use=(shortlist,),
+    may_use=(key_frame_shortlist,),
     encoders=(ENCODER,),
     learnt_by=None,
     least_weight=0.05,

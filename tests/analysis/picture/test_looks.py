@@ -39,5 +39,6 @@ def test_bars_and_cards_are_plain_and_a_letterboxed_scene_is_not(shared):
 @pytest.mark.parametrize("count", [1, 2, 80])
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_flat_pictures_all_look_the_same(count, level):
-    looks = spread(np.array([look(np.full((224, 224, 3), level, np.uint8))] * count))
+    looks = np.array([look(np.full((224, 224, 3), level, np.uint8))] * count)
+    looks = spread(looks, np.ones(count))
     assert looks.astype(float) @ looks[0] == pytest.approx(1, abs=0.01)
