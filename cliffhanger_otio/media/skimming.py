@@ -4,6 +4,7 @@ No frame is predicted from most B-frames, so a decoder can pass over them. Where
 beside one, a second decoder goes back for it.
 """
 
+import os
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,8 @@ _EDGE_FRAMES = 32
 _MOST_PACKETS_KEPT, _MOST_PACKETS_IN_DECODER = 1000, 64
 _SIZES_COMPARED, _ODD_SIZE = 6, 1.8
 _PIXELS_A_BYTE_WHEN_BLANK = 500
+_FEWEST_THREADS, _MOST_THREADS = 8, 16
+"""A skipped packet takes a turn at one, so the usual few would leave cores idle."""
 _PICTURES_COMPARED = 4
 _SLIGHT_CHANGE = 3
 # The budget is in pictures decoded. While it is spent, going back costs more than skipping saves.
@@ -52,6 +55,8 @@ class Skimmer:
         self._context = stream.codec_context
         self._shrink = Scaler(source, (THUMB_WIDTH, THUMB_HEIGHT), samples=3)
         self._can_skip = _can_skip(stream, source)
+        if self._can_skip:
+            self._context.thread_count = min(_FEWEST_THREADS + (os.cpu_count() or 0), _MOST_THREADS)
         self._rereader = _Rereader(self._context)
         self._middle, self._furthest = range(_EDGE_FRAMES, source.frames - _EDGE_FRAMES), 0
         self._blank_bytes = source.width * source.height / _PIXELS_A_BYTE_WHEN_BLANK

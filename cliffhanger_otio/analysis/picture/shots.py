@@ -18,7 +18,7 @@ CONTEXT = 40
 _NEIGHBOURS = 4
 _REACHES = (4, 10)
 _MARGIN = 14
-_UNLIKE_AMID_MOTION = 0.2
+_UNLIKE_AMID_MOTION = 0.35
 
 
 def find_cuts(thumbs: Thumbs, judged: Span, network: Network) -> list[int]:
