@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import median_low
 from typing import TypeAlias, cast
 
 import av
@@ -19,7 +20,7 @@ from .length import has_picture_times
 from .picture_decoder import LARGE_HEIGHT, HeldPicture, PictureDecoder
 from .scaling import Rgb, Scaler
 from .source import Source
-from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, ThumbRun
+from .thumbs import FLAT_CONTRAST, THUMB_HEIGHT, THUMB_WIDTH, UNLIKE, UNLIKE_AMID_MOTION, ThumbRun
 
 _EDGE_FRAMES = 32
 """Always decoded, since a file may open or close on B-frames."""
@@ -28,7 +29,7 @@ _SIZES_COMPARED, _ODD_SIZE = 6, 1.8
 _PIXELS_A_BYTE_WHEN_BLANK = 500
 _FEWEST_THREADS, _MOST_THREADS = 8, 16
 """A skipped packet takes a turn at one, so the usual few would leave cores idle."""
-_PICTURES_COMPARED = 4
+_PICTURES_COMPARED = 5
 _SLIGHT_CHANGE = 3
 # The budget is in pictures decoded. While it is spent, going back costs more than skipping saves.
 _MOST_BUDGET, _BUDGET_FOR_SKIPPING, _BUDGET_FOR_WAITING = 300.0, 0.6, 0.1
@@ -118,7 +119,7 @@ class Skimmer:
             yield from _blended(before, after)
 
     def _reread(self, shown: Picture, end: int, skipped: dict[int, int]) -> Iterator[Picture]:
-        pictures, decoded = self._rereader.from_tick(min(skipped.values()))
+        pictures, decoded = self._rereader.between(min(skipped.values()), max(skipped.values()))
         self._budget -= decoded
         for frame, tick in skipped.items():
             yield from _repeated(shown, frame)
@@ -155,15 +156,17 @@ class _Rereader:
         while self._keys and len(self._packets) > self._count - self._keys[0][1]:
             self._packets.popleft()
 
-    def from_tick(self, tick: int) -> tuple[dict[int, av.VideoFrame], int]:
-        """By their ticks, the pictures from `tick` on, and how many had to be decoded for them."""
+    def between(self, tick: int, last: int) -> tuple[dict[int, av.VideoFrame], int]:
+        """By their ticks, the pictures from `tick` to `last`, and how many had to be decoded."""
         key = self._keys[max(0, bisect_left(self._keys, (tick, 0)) - 1)][1]
         if key > self._fed:
             self._context.flush_buffers()
-        unread, decoded = self._count - max(key, self._fed), 0
-        self._fed = self._count
+        oldest, decoded = self._count - len(self._packets), 0
+        self._fed = max(key, self._fed, oldest)
         self._pictures = {at: picture for at, picture in self._pictures.items() if at >= tick}
-        for packet in list(self._packets)[max(0, len(self._packets) - unread) :]:
+        while self._fed < self._count and max(self._pictures, default=last - 1) < last:
+            packet = self._packets[self._fed - oldest]
+            self._fed += 1
             is_before = packet.pts is not None and packet.pts < tick
             self._context.skip_frame = "NONREF" if is_before else "DEFAULT"
             with suppress(av.FFmpegError):  # The first decoder has noted the damage.
@@ -195,10 +198,12 @@ def _may_cut(pictures: Sequence[Picture]) -> bool:
     compared = ThumbRun(np.stack([picture.thumb for picture in pictures]))
     changes, unlikeness = compared.change(-1, 0)[1:], compared.unlikeness(-1, 0)[-1]
     steps = np.diff([picture.number for picture in pictures])
-    change, expected = changes[-1], min((changes / steps)[:-1], default=0) * steps[-1]
+    rates = (changes / steps).tolist()
+    change, expected = changes[-1], median_low(rates[:-1] or [0]) * steps[-1]
     was_flat, is_flat = compared.contrast[-2:] <= FLAT_CONTRAST
     return bool(
-        (unlikeness > UNLIKE and change > min(1.3 * expected + _SLIGHT_CHANGE, 30))
+        (unlikeness > UNLIKE_AMID_MOTION and change > min(1.3 * expected + _SLIGHT_CHANGE, 30))
+        or (unlikeness > UNLIKE and change > 2.5 * expected + _SLIGHT_CHANGE)
         or change > 3 * expected + 10
         or was_flat != is_flat
     )

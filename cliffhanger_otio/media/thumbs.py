@@ -7,7 +7,7 @@ from ..core.spans import Floats
 
 THUMB_WIDTH, THUMB_HEIGHT = 48, 27
 FLAT_CONTRAST = 2.0
-UNLIKE = 0.12
+UNLIKE, UNLIKE_AMID_MOTION = 0.12, 0.35
 """Between pictures that are more alike than this, only a change of colour is taken for a cut."""
 
 Thumbs = NDArray[np.uint8]

@@ -13,7 +13,7 @@ from .streams import STREAMS
 from .streams.reading import READING
 from .streams.trailer_prior import TRAILER_PRIOR, guess
 
-_BEST_S = 45
+_BEST_S = 40
 """About a draft's dozen clips."""
 _MOST_GAIN = 1.0
 """What its subject and scale might add to the guess at a picture: about twice their spread."""

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ...core.spans import Floats, Mask, runs
 from ...core.timecode import Span
-from ...media.thumbs import FLAT_CONTRAST, UNLIKE, ThumbRun, Thumbs
+from ...media.thumbs import FLAT_CONTRAST, UNLIKE, UNLIKE_AMID_MOTION, ThumbRun, Thumbs
 
 Network = Callable[[Thumbs], Floats]
 """RGB thumbs in; for each, the probability that it is the last before a new shot."""
@@ -18,7 +18,6 @@ CONTEXT = 40
 _NEIGHBOURS = 4
 _REACHES = (4, 10)
 _MARGIN = 14
-_UNLIKE_AMID_MOTION = 0.35
 
 
 def find_cuts(thumbs: Thumbs, judged: Span, network: Network) -> list[int]:
@@ -47,7 +46,7 @@ def _jumps(pictures: ThumbRun) -> tuple[Mask, Mask]:
     sure = lit & (change > 3 * others[:, -1] + 3) & (unlikeness > 0.3)
     # The third largest neighbour stands for the motion, where frames are doubled or cuts close.
     motion = others[:, -3]
-    possible = (change > 1.6 * motion + 3) & (unlikeness > _UNLIKE_AMID_MOTION)
+    possible = (change > 1.6 * motion + 3) & (unlikeness > UNLIKE_AMID_MOTION)
     possible |= (change > 4 * motion + 3) & (unlikeness > UNLIKE)
     possible |= change > 4 * others[:, -1] + 10  # The same pattern, or none, in other colours.
     return sure, (possible | ((change > 30) & (unlikeness > 0.5))) & ~sure
