@@ -30,7 +30,7 @@ _SAMPLES_EACH_WAY = 3
 
 
 class _KeyPicture(NamedTuple):
-    jpeg: bytes
+    jpeg_end: int
     look: Floats
     plainness: float
     face: float
@@ -56,6 +56,7 @@ class PictureMeter:
         self._judging: deque[tuple[int, Future[list[int]]]] = deque()
         self._shots = [0]
         self._keys: list[tuple[int, int]] = []
+        self._jpegs = bytearray()
         self._pictures: list[_KeyPicture] = []
 
     @property
@@ -83,7 +84,7 @@ class PictureMeter:
         self._collect(leave=0)
         self._keep(self._chooser.advance([self.frames], self.frames))
         frames, rows = zip(*self._keys, strict=True)
-        jpegs, looks, plain, faces = zip(*self._pictures, strict=True)
+        jpeg_ends, looks, plain, faces = zip(*self._pictures, strict=True)
         return {
             "shots": np.array(self._shots),
             "key_frames": np.array(frames),
@@ -91,8 +92,8 @@ class PictureMeter:
             "plainness": np.array(plain, np.float32)[list(rows)],
             "faces": np.array(faces, np.float32)[list(rows)],
             "picture_of_key": np.array(rows),
-            "jpegs": np.frombuffer(b"".join(jpegs), np.uint8),
-            "jpeg_edges": np.cumsum([0, *map(len, jpegs)]),
+            "jpegs": np.frombuffer(self._jpegs, np.uint8),
+            "jpeg_edges": np.array([0, *jpeg_ends]),
             "damaged": np.array(runs(np.array(self._damaged)), np.int64).reshape(-1, 2),
             **_measures(self.thumbs),
         }
@@ -121,8 +122,9 @@ class PictureMeter:
         for key in keys:
             if (picture := key.picture) is not None:
                 face = self._faces.largest_face(Image.fromarray(picture).resize(self._true_size))
+                self._jpegs += compressed(picture)
                 self._pictures.append(
-                    _KeyPicture(compressed(picture), look(picture), plainness(picture), face)
+                    _KeyPicture(len(self._jpegs), look(picture), plainness(picture), face)
                 )
             self._keys.append((key.frame, len(self._pictures) - 1))
 
